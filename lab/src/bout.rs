@@ -1,0 +1,109 @@
+//! A bot match in virtual time.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use bevy::prelude::Resource;
+use indicatif::ProgressBar;
+use swoop_server::Config;
+use swoop_shared::bots::{Bot, Routes, Senses};
+use swoop_shared::input::Input;
+use swoop_shared::net::client::Driver;
+use swoop_shared::time::TICK;
+use swoop_shared::tuning::Skill;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::stage::{Network, Stage};
+use crate::summary::{Percentiles, ServerSide, Summary};
+use crate::tally::Tally;
+use crate::watch::Watch;
+
+/// A bot at a client's controls. Without one the hunter stands still.
+#[derive(Resource, Default)]
+pub struct BotDriver(pub Option<Bot>);
+
+impl Driver for BotDriver {
+    fn decide(&mut self, senses: &Senses) -> Input {
+        self.0.as_mut().map_or_else(Input::default, |bot| bot.think(senses))
+    }
+}
+
+#[derive(Clone)]
+pub struct Bout {
+    pub config: Config,
+    pub players: usize,
+    /// Without one, the bots play straight on the simulation.
+    pub network: Option<Network>,
+    pub ticks: u32,
+    /// Whether to stop early, at the first match's end.
+    pub until_won: bool,
+    /// The skill of team 1, if not the config's.
+    pub rival_skill: Option<Skill>,
+}
+
+impl Bout {
+    pub fn new(mut config: Config, players: usize, network: Option<Network>, ticks: u32) -> Self {
+        config.routes.get_or_insert_with(|| Arc::new(Routes::survey(&config.rules)));
+        Self { config, players, network, ticks, until_won: false, rival_skill: None }
+    }
+
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self { config: Config { seed, ..self.config.clone() }, ..self.clone() }
+    }
+
+    pub fn run(&self, progress: &ProgressBar) -> Result<Summary> {
+        let mut stage = self.stage()?;
+        let (mut tally, mut watch, mut hash) = (Tally::default(), Watch::default(), Xxh3::new());
+        let (mut frame_times, mut worst_error, mut ticks, began) = (Vec::new(), 0.0_f32, 0, Instant::now());
+        while ticks < self.ticks && (!self.until_won || tally.outcomes.winners.is_empty()) {
+            stage.tick();
+            let game = stage.game();
+            tally.read(game);
+            for player in game.players() {
+                postcard::to_io(&(&player.hunter, &player.vitals), &mut hash)?;
+            }
+            for (number, player) in
+                stage.ids.iter().enumerate().filter_map(|(number, id)| Some((number, game.player(*id)?)))
+            {
+                watch.check_hunter(ticks, number, &player.hunter, game.rules());
+            }
+            for (number, peer) in stage.peers().iter().enumerate() {
+                watch.check_client(ticks, number, &peer.client);
+                watch.check_drift(ticks, number, &peer.drift);
+                worst_error = worst_error.max(peer.drift.error);
+            }
+            frame_times.extend(stage.rig().map(|rig| rig.frame_time.as_secs_f64() * 1e6));
+            ticks += 1;
+            progress.inc(1);
+        }
+
+        let clients: Vec<_> = stage.peers().iter().map(|peer| (&peer.client, &peer.meter)).collect();
+        let server = ServerSide {
+            state_hash: format!("{:016x}", hash.digest()),
+            speedup: (TICK * ticks).div_duration_f64(began.elapsed()),
+            server_tick_us: Percentiles::of(&mut frame_times),
+            prediction_error_max_m: worst_error,
+            outcomes: tally.outcomes,
+        };
+        let summary = Summary::of_clients(ticks, self.players, &clients);
+        Ok(Summary { events: tally.events, server: Some(server), violations: watch.violations(), ..summary })
+    }
+
+    /// Connects everyone, and only then starts the bots and the match's clock.
+    fn stage(&self) -> Result<Stage<BotDriver>> {
+        let config = &self.config;
+        let routes = config.routes.clone().unwrap_or_else(|| Arc::new(Routes::survey(&config.rules)));
+        let mut stage = Stage::<BotDriver>::new(config.clone(), self.players, self.network.clone())?;
+        for number in 0..self.players {
+            let rival = stage.game().player(stage.ids[number]).is_some_and(|player| player.profile.team == Some(1));
+            let skill = self.rival_skill.as_ref().filter(|_| rival).unwrap_or(&config.skill).clone();
+            stage.driver(number).0 =
+                Some(Bot::new(Arc::clone(&routes), skill, false, config.seed.rotate_left(8) ^ number as u64));
+        }
+        stage.game_mut().game.restart(config.mode);
+        stage.game_mut().add_npcs();
+        stage.reset_meters();
+        Ok(stage)
+    }
+}

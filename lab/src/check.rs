@@ -1,0 +1,47 @@
+//! Validates the files that users write.
+
+use std::path::Path;
+
+use swoop_shared::arena::Arena;
+use swoop_shared::arena::layout::Layout;
+use swoop_shared::file::{FileError, Source};
+use swoop_shared::tuning::Tuning;
+
+use crate::scenario::Scenario;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Scenario,
+    Arena,
+    Tuning,
+}
+
+impl Kind {
+    /// Tells the kinds apart by their top-level keys. `rail` is a list in an arena and a table in a tuning.
+    pub fn of_file(path: &Path) -> Result<Self, FileError> {
+        let source = Source::read(path)?;
+        let table = source.table()?.into_inner();
+        let arena_keys = toml::Table::try_from(Layout::default()).expect("an arena is a table");
+        let is_arena_key =
+            |key: &String| table.get(key.as_str()).is_some_and(|value| key != "rail" || value.get_ref().is_array());
+        Ok(if ["ticks", "player", "expect"].into_iter().any(|key| table.contains_key(key)) {
+            Kind::Scenario
+        } else if arena_keys.keys().any(is_arena_key) {
+            Kind::Arena
+        } else {
+            Kind::Tuning
+        })
+    }
+}
+
+/// Reads the file as whichever kind it is. A scenario is read under `tuning`.
+pub fn check(path: &Path, tuning: &Tuning) -> Result<Kind, FileError> {
+    let kind = Kind::of_file(path)?;
+    match kind {
+        Kind::Scenario => drop(Scenario::read(path, tuning)?),
+        Kind::Arena => drop(Arena::read(&Source::read(path)?)?),
+        Kind::Tuning => drop(Tuning::default().overlaid(&Source::read(path)?)?),
+    }
+    Ok(kind)
+}

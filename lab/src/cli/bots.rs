@@ -1,0 +1,130 @@
+//! `match`, `swarm` and `league`.
+
+use anyhow::{Result, ensure};
+use swoop_lab::bout::Bout;
+use swoop_lab::league::{self, League};
+use swoop_lab::swarm::Swarm;
+use swoop_server::{Config, ServeArgs};
+use swoop_shared::file::FileError;
+use swoop_shared::game::MatchMode;
+use swoop_shared::net::join::Address;
+use swoop_shared::net::link::LinkSpec;
+use swoop_shared::time::TICK_HZ;
+
+use super::{LINK_HELP, print, progress, require_none};
+
+/// A day.
+const MAX_SECONDS: f64 = 86_400.0;
+/// A league's match that has no winner after an hour is a violation.
+const LEAGUE_TICKS: u32 = 3600 * TICK_HZ;
+
+/// The flags that all three share.
+#[derive(clap::Args)]
+struct Common {
+    /// How many bots play, each as a client
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = ServeArgs::players(1))]
+    players: usize,
+    /// Seeds the bots, the spawns and the link
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+struct Length {
+    /// How long to play, once every client is in sync
+    #[arg(long = "seconds", value_name = "S", default_value = "60", value_parser = seconds_as_ticks)]
+    ticks: u32,
+    #[arg(long, help = LINK_HELP, default_value = "perfect")]
+    link: LinkSpec,
+}
+
+pub fn seconds_as_ticks(text: &str) -> Result<u32, String> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS);
+    seconds
+        .map(|seconds| (seconds * f64::from(TICK_HZ)).ceil() as u32)
+        .ok_or(format!("expected a number above 0, up to {MAX_SECONDS}"))
+}
+
+#[derive(clap::Args)]
+pub struct MatchArgs {
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    length: Length,
+    #[command(flatten)]
+    serve: ServeArgs,
+}
+
+impl MatchArgs {
+    pub fn run(self) -> Result<()> {
+        let (Common { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
+        let bout = Bout::new(Config { seed, ..self.serve.config()? }, players, Some(link.into()), ticks);
+        let summary = bout.run(&progress(ticks.into()))?;
+        print(&summary, json)?;
+        require_none(&summary.violations)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SwarmArgs {
+    /// The server
+    #[arg(long, value_name = "HOST:PORT")]
+    connect: Address,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    length: Length,
+    /// The bots' skill: easy, normal, hard, or another [skill] of the server's tuning
+    #[arg(long, value_name = "NAME", default_value = "normal")]
+    skill: String,
+}
+
+impl SwarmArgs {
+    pub fn run(self) -> Result<()> {
+        let (Common { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
+        let summary = Swarm { server: self.connect, players, ticks, link, skill: self.skill, seed }
+            .run(&progress(ticks.into()))?;
+        print(&summary, json)?;
+        require_none(&summary.violations)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LeagueArgs {
+    /// How many matches, each with the next seed
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    matches: u64,
+    #[command(flatten)]
+    common: Common,
+    /// Play through the netcode on this link [default: straight on the simulation]
+    #[arg(long)]
+    link: Option<LinkSpec>,
+    /// In rounds, the skill of team 1 [default: --skill]
+    #[arg(long, value_name = "NAME")]
+    against: Option<String>,
+    #[command(flatten)]
+    serve: ServeArgs,
+}
+
+impl LeagueArgs {
+    pub fn run(self) -> Result<()> {
+        let Common { players, seed, json } = self.common;
+        let config = Config { seed, ..self.serve.config()? };
+        ensure!(
+            config.mode != MatchMode::Practice,
+            FileError("nobody wins `practice`; use --mode brawl or rounds".to_owned())
+        );
+        let rival_skill = self.against.map(|name| config.rules.tuning.find_skill(&name).cloned()).transpose()?;
+        let bout = Bout {
+            until_won: true,
+            rival_skill,
+            ..Bout::new(config, players, self.link.map(Into::into), LEAGUE_TICKS)
+        };
+        let league = League::of(&league::play(&bout, self.matches, &progress(self.matches))?, seed);
+        print(&league, json)?;
+        require_none(&league.violations)
+    }
+}

@@ -1,0 +1,72 @@
+//! Many seeded bot matches, each played to its end: who wins, and how.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::bout::Bout;
+use crate::stats::ratio;
+use crate::summary::{Summary, list_counts};
+use crate::tally::no_events;
+
+#[derive(Debug, Serialize)]
+pub struct League {
+    pub matches: usize,
+    /// By hunter in `brawl`, by team in `rounds`.
+    pub wins: BTreeMap<String, u64>,
+    pub events: BTreeMap<&'static str, u64>,
+    /// The share of deaths that were falls which no attacker caused.
+    pub unforced_falls: f64,
+    /// The share of fights that ended in a kill rather than an escape.
+    pub fights_concluded: f64,
+    pub violations: Vec<String>,
+}
+
+/// Plays `bout` once with each seed from its own on, using every core.
+pub fn play(bout: &Bout, seeds: u64, progress: &ProgressBar) -> Result<Vec<Summary>> {
+    let play_one = |offset: u64| bout.with_seed(bout.config.seed.wrapping_add(offset)).run(&ProgressBar::hidden());
+    (0..seeds).into_par_iter().map(play_one).inspect(|_| progress.inc(1)).collect()
+}
+
+impl League {
+    pub fn of(summaries: &[Summary], first_seed: u64) -> Self {
+        let (mut wins, mut events, mut violations) = (BTreeMap::new(), no_events(), Vec::new());
+        let (mut falls, mut kills, mut escapes) = (0, 0, 0);
+        for (offset, summary) in (0..).zip(summaries) {
+            let seed = first_seed.wrapping_add(offset);
+            summary.events.iter().for_each(|(name, count)| *events.entry(name).or_default() += count);
+            violations.extend(summary.violations.iter().map(|violation| format!("seed {seed}: {violation}")));
+            let Some(outcomes) = summary.server.as_ref().map(|server| &server.outcomes) else { continue };
+            match outcomes.winners.first() {
+                Some(winner) => *wins.entry(winner.clone()).or_default() += 1,
+                None => violations.push(format!("seed {seed}: no winner after {} ticks", summary.ticks)),
+            }
+            falls += outcomes.unforced_falls;
+            kills += outcomes.fights_ended_in_a_kill;
+            escapes += outcomes.fights_ended_in_an_escape;
+        }
+        Self {
+            matches: summaries.len(),
+            unforced_falls: ratio(falls as f64, events["death"] as f64),
+            fights_concluded: ratio(kills as f64, (kills + escapes) as f64),
+            wins,
+            events,
+            violations,
+        }
+    }
+}
+
+impl Display for League {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "matches         {}", self.matches)?;
+        writeln!(out, "wins            {}", list_counts(&self.wins))?;
+        writeln!(out, "unforced falls  {:.1}% of deaths", self.unforced_falls * 100.0)?;
+        writeln!(out, "fights          {:.1}% ended in a kill", self.fights_concluded * 100.0)?;
+        writeln!(out, "events          {}", list_counts(&self.events))?;
+        write!(out, "violations      {}", self.violations.len())
+    }
+}

@@ -1,0 +1,14 @@
+//! Runs the real server and the real predicting client, and measures them.
+
+pub mod bout;
+pub mod check;
+pub mod league;
+pub mod meter;
+pub mod rig;
+pub mod scenario;
+pub mod stage;
+pub mod stats;
+pub mod summary;
+pub mod swarm;
+pub mod tally;
+pub mod watch;

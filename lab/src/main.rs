@@ -1,0 +1,36 @@
+//! `swoop-lab`: bot matches, scenarios and measurements.
+
+mod cli;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Bot matches, scenarios and measurements, on the server and client that Swoop ships.
+#[derive(Parser)]
+#[command(name = "swoop-lab", version)]
+enum Command {
+    /// A bot match, server and clients, in virtual time
+    Match(cli::bots::MatchArgs),
+    /// Bot clients against a running server, over UDP
+    Swarm(cli::bots::SwarmArgs),
+    /// Many seeded bot matches, each to its end: who wins, and how
+    League(cli::bots::LeagueArgs),
+    /// A scripted scenario, as JSON Lines
+    Trace(cli::scenarios::TraceArgs),
+    /// Check scenarios' expectations
+    Test(cli::scenarios::TestArgs),
+    /// Validate tuning, arena and scenario files
+    Check(cli::scenarios::CheckArgs),
+}
+
+fn main() -> ExitCode {
+    swoop_server::exit::finish(match Command::parse() {
+        Command::Match(args) => args.run(),
+        Command::Swarm(args) => args.run(),
+        Command::League(args) => args.run(),
+        Command::Trace(args) => args.run(),
+        Command::Test(args) => args.run(),
+        Command::Check(args) => args.run(),
+    })
+}

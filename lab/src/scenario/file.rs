@@ -1,0 +1,177 @@
+//! Reads and checks a scenario file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use swoop_shared::arena::Arena;
+use swoop_shared::arena::layout::{Coords, require_within};
+use swoop_shared::file::{FileError, Flaw, Source, each, require};
+use swoop_shared::game::{Entry, Hit, MAX_PLAYERS, MatchMode};
+use swoop_shared::math::Vec3;
+use swoop_shared::rules::Rules;
+use swoop_shared::time::{TICK_HZ, Tick};
+use swoop_shared::tuning::Tuning;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::expect::{Expect, Expectation};
+use super::script::{Change, Script};
+
+/// An hour.
+pub(super) const MAX_TICKS: Tick = 3600 * TICK_HZ;
+const MAX_SPEED: f32 = 200.0;
+
+#[derive(Clone)]
+pub struct Scenario {
+    pub ticks: Tick,
+    pub rules: Arc<Rules>,
+    /// Without one there is no score, no circle and no dummy, and the dead respawn where they began.
+    pub mode: Option<MatchMode>,
+    pub roles: Vec<Role>,
+    pub expectations: Vec<Expectation>,
+    /// Rules under which the expectations must fail, which proves that they pin something.
+    pub controls: Vec<Arc<Rules>>,
+}
+
+#[derive(Clone)]
+pub struct Role {
+    pub entry: Entry,
+    pub velocity: Vec3,
+    pub script: Script,
+    /// Each hit's victim is filled in when it is dealt.
+    pub damage: Vec<(Tick, Hit)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    ticks: f32,
+    mode: Option<MatchMode>,
+    player: Vec<Player>,
+    #[serde(default)]
+    expect: Vec<Expect>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Player {
+    hunter: String,
+    at: Coords<3>,
+    #[serde(default)]
+    velocity: Coords<3>,
+    team: Option<u8>,
+    #[serde(default)]
+    input: Vec<Change>,
+    #[serde(default)]
+    damage: Vec<Damage>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Damage {
+    tick: f32,
+    amount: f32,
+    /// Where it comes from, as an offset from the hunter.
+    #[serde(default)]
+    from: Coords<2>,
+    #[serde(default)]
+    knockback: f32,
+}
+
+/// A tick of a scenario that has `ticks` of them.
+pub(super) fn require_tick(tick: f32, key: &str, ticks: Tick) -> Result<Tick, Flaw> {
+    let within = tick.fract() == 0.0 && (0.0..=ticks as f32).contains(&tick);
+    require(within, key, format!("is {tick}; it must be a whole number from 0 to the scenario's {ticks} ticks"))?;
+    Ok(tick as Tick)
+}
+
+impl Scenario {
+    /// The file's own `[tuning]` overlays `base`.
+    pub fn read(path: &Path, base: &Tuning) -> Result<Self, FileError> {
+        Self::parse(&Source::read(path)?, path.parent().unwrap_or(Path::new("")), base)
+    }
+
+    /// An arena's path counts from `folder`.
+    pub fn parse(source: &Source, folder: &Path, base: &Tuning) -> Result<Self, FileError> {
+        let mut root = source.table()?;
+        let [arena, tuning, controls] = ["arena", "tuning", "fails_with"].map(|key| root.get_mut().remove(key));
+        let file: File = source.decode(root)?;
+
+        let overlay = |base: &Tuning, key: &[&str], value: Spanned<DeValue>| {
+            base.overlaid_by_table(source, key, table(source, key, value)?)
+        };
+        let tuning = tuning.map_or_else(|| Ok(base.clone()), |value| overlay(base, &["tuning"], value))?;
+        let arena = read_arena(source, folder, arena)?;
+        let controls = match controls.map(Spanned::into_inner) {
+            None => Vec::new(),
+            Some(DeValue::Array(overlays)) => overlays.into_iter().collect(),
+            Some(_) => return Err(source.locate(Flaw::at(["fails_with"], "must be a list of tuning overlays"))),
+        };
+        let control = |(index, value): (usize, Spanned<DeValue>)| {
+            Ok(Arc::new(Rules {
+                tuning: overlay(&tuning, &["fails_with", &index.to_string()], value)?,
+                arena: arena.clone(),
+            }))
+        };
+        let controls = controls.into_iter().enumerate().map(control).collect::<Result<_, FileError>>()?;
+        Self::new(&file, Rules { tuning, arena }, controls).map_err(|flaw| source.locate(flaw))
+    }
+
+    fn new(file: &File, rules: Rules, controls: Vec<Arc<Rules>>) -> Result<Self, Flaw> {
+        let whole = file.ticks.fract() == 0.0 && (1.0..=MAX_TICKS as f32).contains(&file.ticks);
+        require(whole, "ticks", format!("is {}; it must be a whole number from 1 to {MAX_TICKS}", file.ticks))?;
+        let ticks = file.ticks as Tick;
+        let roles = each("player", &file.player, MAX_PLAYERS, |player| player.role(file.mode, ticks, &rules.tuning))?;
+        let expectations = each("expect", &file.expect, 10_000, |expect| expect.check(ticks, roles.len()))?;
+        Ok(Self { ticks, rules: Arc::new(rules), mode: file.mode, roles, expectations, controls })
+    }
+}
+
+impl Player {
+    fn role(&self, mode: Option<MatchMode>, ticks: Tick, tuning: &Tuning) -> Result<Role, Flaw> {
+        let kit = tuning.hunter.find(&self.hunter).map_err(|message| Flaw::at(["hunter"], message))?;
+        require(self.velocity.get().length() <= MAX_SPEED, "velocity", format!("must be at most {MAX_SPEED} m/s"))?;
+        require(
+            mode != Some(MatchMode::Rounds) || matches!(self.team, Some(0 | 1)),
+            "team",
+            "must be 0 or 1 in `rounds`",
+        )?;
+        let mut damage = each("damage", &self.damage, MAX_TICKS as usize, |damage| {
+            require_within(damage.amount, "amount", 0.0, 1e6)?;
+            require_within(damage.knockback, "knockback", 0.0, 40.0)?;
+            let way = -damage.from.get().normalize_or_zero();
+            require(damage.knockback == 0.0 || way.length() > 0.0, "knockback", "needs a `from`, to push away from")?;
+            Ok((
+                require_tick(damage.tick, "tick", ticks)?,
+                Hit { way, knockback: damage.knockback, ..Hit::plain(0, damage.amount) },
+            ))
+        })?;
+        damage.sort_by_key(|(tick, _)| *tick);
+        Ok(Role {
+            entry: Entry { kit, team: self.team, home: Some(self.at.get()), ..Entry::default() },
+            velocity: self.velocity.get(),
+            script: Script::new(&self.input, ticks)?,
+            damage,
+        })
+    }
+}
+
+fn read_arena(source: &Source, folder: &Path, value: Option<Spanned<DeValue>>) -> Result<Arena, FileError> {
+    let flaw = |message: String| source.locate(Flaw::at(["arena"], message));
+    let value =
+        value.ok_or_else(|| flaw("is missing; give a built-in name, a path, or an [arena] table".to_owned()))?;
+    match value.get_ref().as_str() {
+        Some(name) => Arena::load(name, folder).map_err(|error| flaw(format!("cannot be used: {error}"))),
+        None => Arena::new(source.decode(table(source, &["arena"], value)?)?)
+            .map_err(|flaw| source.locate(flaw.under("arena"))),
+    }
+}
+
+fn table<'a>(source: &Source, key: &[&str], value: Spanned<DeValue<'a>>) -> Result<Spanned<DeTable<'a>>, FileError> {
+    let span = value.span();
+    match value.into_inner() {
+        DeValue::Table(table) => Ok(Spanned::new(span, table)),
+        _ => Err(source.locate(Flaw::at(key, "must be a table"))),
+    }
+}

@@ -1,0 +1,13 @@
+//! Scenarios: scripted players in an arena, with expectations. They pin a move, report a bug or make a drill.
+
+mod expect;
+mod file;
+mod run;
+mod script;
+mod trace;
+
+pub use self::expect::Expectation;
+pub use self::file::{Role, Scenario};
+pub use self::run::{Run, find_files};
+pub use self::script::{Script, ScriptDriver};
+pub use self::trace::Line;

@@ -1,0 +1,152 @@
+//! Plays a scenario, offline or with each player as a predicting client, and checks it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use swoop_server::Config;
+use swoop_shared::file::FileError;
+use swoop_shared::game::{Hit, MatchMode};
+use swoop_shared::hunter::{Hunter, Mode};
+use swoop_shared::math::Vec3;
+use swoop_shared::time::Tick;
+
+use super::{Line, Scenario, ScriptDriver};
+use crate::stage::{Network, Stage};
+
+/// Longer than any client predicts ahead. Staging gives this much notice, and an overruled hunter this long to recover.
+const NOTICE: u16 = 64;
+
+/// A scenario being played.
+pub struct Run<'a> {
+    scenario: &'a Scenario,
+    pub stage: Stage<ScriptDriver>,
+    /// The server's tick that is the scenario's tick 0.
+    start: Tick,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(scenario: &'a Scenario, network: Option<Network>, seed: u64) -> Result<Self> {
+        let config = Config { seed, ..Config::new(Arc::clone(&scenario.rules), MatchMode::Practice) };
+        let mut run = Self { scenario, stage: Stage::new(config, scenario.roles.len(), network)?, start: 0 };
+        let notice = if run.stage.rig().is_some() { NOTICE } else { 0 };
+
+        // Those who start at rest are placed early, so that every client already sees them there.
+        run.cast(notice, |_, _| true);
+        (0..2 * notice).for_each(|_| run.stage.tick());
+        run.cast(notice, |velocity, hunter| notice > 0 && (velocity != Vec3::ZERO || hunter.mode != Mode::Ground));
+        run.start = run.stage.game().now() + Tick::from(notice) + 1;
+        for (number, role) in scenario.roles.iter().enumerate() {
+            *run.stage.driver(number) = ScriptDriver { script: role.script.clone(), start: run.start };
+        }
+        (0..notice).for_each(|_| run.stage.tick());
+
+        if let Some(mode) = scenario.mode {
+            run.stage.game_mut().game.restart(mode);
+            run.stage.game_mut().add_npcs();
+        }
+        run.stage.reset_meters();
+        Ok(run)
+    }
+
+    /// Plays the next tick, and returns a line for each player. There are none after the last tick.
+    pub fn next_tick(&mut self) -> Option<Vec<Line>> {
+        let tick = self.stage.game().now() + 1 - self.start;
+        if tick >= self.scenario.ticks {
+            return None;
+        }
+        for (number, role) in self.scenario.roles.iter().enumerate() {
+            let (victim, due) = (self.stage.ids[number], role.damage.partition_point(|(when, _)| *when < tick));
+            for (_, hit) in role.damage[due..].iter().take_while(|(when, _)| *when == tick) {
+                self.stage.game_mut().game.deal(Hit { victim, ..*hit });
+            }
+        }
+        self.stage.tick();
+        let (game, peers) = (self.stage.game(), self.stage.peers());
+        let line = |(number, id): (usize, &u8)| {
+            Some(Line::new(
+                tick,
+                number,
+                game.player(*id)?,
+                game,
+                peers.get(number).and_then(|peer| peer.drift.predicted),
+            ))
+        };
+        Some(self.stage.ids.iter().enumerate().filter_map(line).collect())
+    }
+
+    /// Whether the server has lately changed this player's hunter with no warning, so that its client must be wrong.
+    fn was_overruled(&self, number: usize) -> bool {
+        let game = self.stage.game();
+        let overruled_at = game.player(self.stage.ids[number]).and_then(|player| player.overruled_at);
+        overruled_at.is_some_and(|at| at >= self.start && game.now() - at <= Tick::from(NOTICE))
+    }
+
+    /// Spawns the players that `wanted` picks, by their role's velocity and their hunter as it first spawns.
+    fn cast(&mut self, delay: u16, wanted: impl Fn(Vec3, &Hunter) -> bool) {
+        let rules = &self.scenario.rules;
+        for (number, role) in self.scenario.roles.iter().enumerate() {
+            let id = self.stage.ids[number];
+            let fresh =
+                Hunter::spawned(role.entry.kit, role.entry.home.unwrap_or_default(), &rules.arena, &rules.tuning);
+            let moved = self.stage.game().player(id).is_none_or(|player| player.hunter.pos != fresh.pos);
+            if wanted(role.velocity, &fresh) || (delay > 0 && moved) {
+                self.stage.game_mut().game.recast(id, &role.entry, role.velocity, delay);
+            }
+        }
+    }
+}
+
+impl Scenario {
+    pub fn trace(&self, network: Option<Network>) -> Result<Vec<Line>> {
+        let mut run = Run::new(self, network, 0)?;
+        Ok(std::iter::from_fn(|| run.next_tick()).flatten().collect())
+    }
+
+    /// What is wrong. On a link that loses nothing, that includes any prediction that differs from the server.
+    pub fn test(&self, network: Option<Network>) -> Result<Vec<String>> {
+        let lossless = network.as_ref().is_some_and(|network| network.link.loss == 0.0);
+        let (mut run, mut trace, mut misprediction) = (Run::new(self, network, 0)?, Vec::new(), None);
+        while let Some(lines) = run.next_tick() {
+            let wrong = lines
+                .iter()
+                .find(|line| lossless && line.predicted != Some(line.pos) && !run.was_overruled(line.player));
+            misprediction = misprediction.or(wrong.map(|Line { player, tick, pos, predicted, .. }| {
+                let predicted = predicted.map_or("nothing".to_owned(), |pos| pos.to_string());
+                format!("player {player}, tick {tick}: the client predicted {predicted}, but the server has {pos}")
+            }));
+            trace.extend(lines);
+        }
+
+        let mut failures: Vec<String> = self.failures(&trace).chain(misprediction).collect();
+        for (index, rules) in self.controls.iter().enumerate() {
+            if self.failures(&Self { rules: Arc::clone(rules), ..self.clone() }.trace(None)?).next().is_none() {
+                failures.push(format!("the expectations still hold under `fails_with` entry {index}"));
+            }
+        }
+        Ok(failures)
+    }
+
+    pub fn failures<'a>(&'a self, trace: &'a [Line]) -> impl Iterator<Item = String> + 'a {
+        self.expectations.iter().filter_map(|expectation| expectation.failure(trace))
+    }
+}
+
+/// The path itself, or the `.toml` files under it, in order of name.
+pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut files = Vec::new();
+    for entry in entries.map_err(|error| FileError(format!("cannot read {}: {error}", path.display())))? {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir())
+            || entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        {
+            files.extend(find_files(&entry.path())?);
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,75 @@
+//! A player's scripted input.
+
+use bevy::prelude::Resource;
+use serde::Deserialize;
+use swoop_shared::arena::layout::Coords;
+use swoop_shared::bots::Senses;
+use swoop_shared::file::{Flaw, each, require};
+use swoop_shared::input::{Buttons, Input};
+use swoop_shared::math::Vec2;
+use swoop_shared::net::client::Driver;
+use swoop_shared::time::Tick;
+
+use super::file::{MAX_TICKS, require_tick};
+
+/// One entry of `input`. Each key lasts until a later entry changes it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Change {
+    tick: f32,
+    #[serde(rename = "move")]
+    movement: Option<Coords<2>>,
+    aim: Option<Coords<2>>,
+    hold: Option<Vec<String>>,
+}
+
+/// The input from each tick on, in order of tick.
+#[derive(Debug, Clone, Default)]
+pub struct Script(Vec<(Tick, Input)>);
+
+impl Script {
+    pub(super) fn new(changes: &[Change], ticks: Tick) -> Result<Self, Flaw> {
+        let (mut last, mut buttons, mut movement, mut aim) = (0, Buttons::empty(), Vec2::ZERO, Vec2::ZERO);
+        let inputs = each("input", changes, MAX_TICKS as usize, |change| {
+            let tick = require_tick(change.tick, "tick", ticks)?;
+            require(
+                tick >= last,
+                "tick",
+                format!("is {tick}, after an entry for tick {last}; put the entries in order"),
+            )?;
+            last = tick;
+            movement = change.movement.map_or(movement, Coords::<2>::get);
+            aim = change.aim.map_or(aim, Coords::<2>::get);
+            if let Some(names) = &change.hold {
+                buttons = each("hold", names, 64, |name| button(name))?.into_iter().collect();
+            }
+            Ok((tick, Input::new(buttons, movement, aim)))
+        });
+        inputs.map(Self)
+    }
+
+    pub fn at(&self, tick: Tick) -> Input {
+        let begun = self.0.partition_point(|(from, _)| *from <= tick);
+        self.0[..begun].last().map_or_else(Input::default, |(_, input)| *input)
+    }
+}
+
+fn button(name: &str) -> Result<Buttons, Flaw> {
+    Buttons::from_name(&name.to_ascii_uppercase()).ok_or_else(|| {
+        let names: Vec<String> = Buttons::all().iter_names().map(|(name, _)| name.to_ascii_lowercase()).collect();
+        Flaw::new(format!("is `{name}`; it must be one of {}", names.join(", ")))
+    })
+}
+
+/// Plays a script from the server's tick `start`.
+#[derive(Resource, Default)]
+pub struct ScriptDriver {
+    pub script: Script,
+    pub start: Tick,
+}
+
+impl Driver for ScriptDriver {
+    fn decide(&mut self, senses: &Senses) -> Input {
+        senses.now.checked_sub(self.start).map_or_else(Input::default, |tick| self.script.at(tick))
+    }
+}

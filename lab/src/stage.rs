@@ -1,0 +1,118 @@
+//! Players with drivers in a match: straight on the simulation, or each as a real client behind a link.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use swoop_server::{Config, Game};
+use swoop_shared::event::PlayerId;
+use swoop_shared::game::{Entry, Match};
+use swoop_shared::net::client::Driver;
+use swoop_shared::net::join::Hello;
+use swoop_shared::net::link::LinkSpec;
+use swoop_shared::rules::Rules;
+
+use crate::meter::Meter;
+use crate::rig::{Peer, Rig};
+
+/// The network between the players and the server.
+#[derive(Clone)]
+pub struct Network {
+    pub link: LinkSpec,
+    /// See [`Rig::client_rules`].
+    pub client_rules: Option<Arc<Rules>>,
+}
+
+impl From<LinkSpec> for Network {
+    fn from(link: LinkSpec) -> Self {
+        Self { link, client_rules: None }
+    }
+}
+
+pub struct Stage<D> {
+    /// Each player's id in the match.
+    pub ids: Vec<PlayerId>,
+    backend: Backend<D>,
+}
+
+enum Backend<D> {
+    Direct(Box<Game>, Vec<D>),
+    Networked(Box<Rig>, PhantomData<D>),
+}
+
+impl<D: Driver + Default> Stage<D> {
+    /// On return every player is in the match, with a default driver, and every client is in sync.
+    pub fn new(config: Config, players: usize, network: Option<Network>) -> Result<Self> {
+        let names = (1..=players).map(|number| format!("Player {number}"));
+        let Some(network) = network else {
+            let mut game = Game::new(config);
+            let ids = names
+                .map(|name| game.join(Entry { name, kit: game.game.rarest_hunter(), ..Entry::default() }))
+                .collect();
+            return Ok(Self {
+                ids,
+                backend: Backend::Direct(Box::new(game), (0..players).map(|_| D::default()).collect()),
+            });
+        };
+        let mut rig = Rig::new(config);
+        rig.client_rules = network.client_rules;
+        for name in names {
+            rig.join(Hello { name, ..Hello::default() }, D::default(), network.link)?;
+        }
+        rig.sync()?;
+        let ids = rig.peers.iter().map(Peer::id).collect::<Option<_>>().context("a client plays without an id")?;
+        Ok(Self { ids, backend: Backend::Networked(Box::new(rig), PhantomData) })
+    }
+
+    pub fn game(&self) -> &Match {
+        match &self.backend {
+            Backend::Direct(game, _) => &game.game,
+            Backend::Networked(rig, _) => rig.server.game(),
+        }
+    }
+
+    pub fn game_mut(&mut self) -> &mut Game {
+        match &mut self.backend {
+            Backend::Direct(game, _) => game,
+            Backend::Networked(rig, _) => rig.server.game_mut(),
+        }
+    }
+
+    pub fn driver(&mut self, player: usize) -> &mut D {
+        match &mut self.backend {
+            Backend::Direct(_, drivers) => &mut drivers[player],
+            Backend::Networked(rig, _) => rig.peers[player].client.get_mut(),
+        }
+    }
+
+    pub fn rig(&self) -> Option<&Rig> {
+        match &self.backend {
+            Backend::Direct(..) => None,
+            Backend::Networked(rig, _) => Some(rig),
+        }
+    }
+
+    /// The clients, in the order of the players. There are none without a network.
+    pub fn peers(&self) -> &[Peer] {
+        self.rig().map_or(&[], |rig| &rig.peers)
+    }
+
+    /// Forgets what has been measured so far.
+    pub fn reset_meters(&mut self) {
+        if let Backend::Networked(rig, _) = &mut self.backend {
+            rig.peers.iter_mut().for_each(|peer| peer.meter = Meter::default());
+        }
+    }
+
+    pub fn tick(&mut self) {
+        match &mut self.backend {
+            Backend::Direct(game, drivers) => {
+                for (id, driver) in self.ids.iter().zip(drivers) {
+                    game.game.drive(*id, |senses| driver.decide(senses));
+                }
+                game.tick();
+            }
+            Backend::Networked(rig, _) => rig.tick(),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What `match` and `swarm` print: JSON for scripts, a table for people.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use swoop_shared::net::client::{Headless, Session, Status};
+use swoop_shared::time::TICK_HZ;
+
+use crate::meter::Meter;
+use crate::stats::{mean, quantile, ratio};
+use crate::tally::Outcomes;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Summary {
+    pub ticks: u32,
+    pub players: usize,
+    pub connected: usize,
+    pub events: BTreeMap<&'static str, u64>,
+    pub corrections: Corrections,
+    pub rtt_ms: f64,
+    pub down_bytes_per_s: f64,
+    pub up_bytes_per_s: f64,
+    pub starved_frames: f64,
+    #[serde(flatten)]
+    pub server: Option<ServerSide>,
+    pub violations: Vec<String>,
+}
+
+/// What only the server knows.
+#[derive(Debug, Clone, Serialize)]
+pub struct ServerSide {
+    pub state_hash: String,
+    pub server_tick_us: Percentiles,
+    pub speedup: f64,
+    /// The furthest that a client's first prediction of a tick lay from the server's position.
+    pub prediction_error_max_m: f32,
+    #[serde(flatten)]
+    pub outcomes: Outcomes,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Percentiles {
+    pub p50: f64,
+    pub p99: f64,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Corrections {
+    pub count: usize,
+    pub p99_m: f64,
+    pub max_m: f64,
+    pub by_cause: BTreeMap<&'static str, usize>,
+}
+
+impl Percentiles {
+    pub fn of(values: &mut [f64]) -> Self {
+        Self { p50: quantile(values, 0.5), p99: quantile(values, 0.99) }
+    }
+}
+
+impl Summary {
+    /// The part that the clients measured, over `ticks` ticks. The caller adds events, violations and the server's side.
+    pub fn of_clients(ticks: u32, players: usize, clients: &[(&Headless, &Meter)]) -> Self {
+        let per_client = |value: &dyn Fn(&Meter) -> f64| mean(clients.iter().map(|(_, meter)| value(meter)));
+        let seconds = f64::from(ticks) / f64::from(TICK_HZ);
+        let (mut sizes, mut by_cause) = (Vec::new(), BTreeMap::new());
+        for correction in clients.iter().flat_map(|(_, meter)| &meter.corrections) {
+            sizes.push(correction.shift.length().into());
+            *by_cause.entry(correction.cause.name()).or_default() += 1;
+        }
+        Self {
+            ticks,
+            players,
+            connected: clients.iter().filter(|(client, _)| client.get::<Session>().status == Status::Playing).count(),
+            events: BTreeMap::new(),
+            corrections: Corrections {
+                count: sizes.len(),
+                p99_m: quantile(&mut sizes, 0.99),
+                max_m: quantile(&mut sizes, 1.0),
+                by_cause,
+            },
+            rtt_ms: per_client(&|meter| ratio(meter.rtt_ms, meter.frames.into())),
+            down_bytes_per_s: per_client(&|meter| meter.bytes_down as f64 / seconds),
+            up_bytes_per_s: per_client(&|meter| meter.bytes_up as f64 / seconds),
+            starved_frames: per_client(&|meter| ratio(meter.starved_frames.into(), meter.frames.into())),
+            server: None,
+            violations: Vec::new(),
+        }
+    }
+}
+
+/// `jump 12, land 30`, leaving out zeros.
+pub fn list_counts<N: Display + Default + PartialEq>(counts: &BTreeMap<impl Display, N>) -> String {
+    let items: Vec<String> = counts
+        .iter()
+        .filter(|(_, count)| **count != N::default())
+        .map(|(name, count)| format!("{name} {count}"))
+        .collect();
+    if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}
+
+impl Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Corrections { count, p99_m, max_m, by_cause } = &self.corrections;
+        writeln!(out, "played       {} ticks, {} of {} clients connected", self.ticks, self.connected, self.players)?;
+        writeln!(out, "round trip   {:.1} ms", self.rtt_ms)?;
+        writeln!(
+            out,
+            "each client  {:.1} kB/s down, {:.1} kB/s up",
+            self.down_bytes_per_s / 1e3,
+            self.up_bytes_per_s / 1e3
+        )?;
+        writeln!(out, "starved      {:.2}% of frames", self.starved_frames * 100.0)?;
+        writeln!(
+            out,
+            "corrections  {count}, p99 {p99_m:.3} m, largest {max_m:.3} m; causes: {}",
+            list_counts(by_cause)
+        )?;
+        if let Some(server) = &self.server {
+            let Percentiles { p50, p99 } = server.server_tick_us;
+            writeln!(
+                out,
+                "server       p50 {p50:.0} µs, p99 {p99:.0} µs a frame; {:.1} times real time",
+                server.speedup
+            )?;
+            writeln!(out, "state hash   {}", server.state_hash)?;
+        }
+        writeln!(out, "events       {}", list_counts(&self.events))?;
+        write!(out, "violations   {}", self.violations.len())
+    }
+}

@@ -1,0 +1,125 @@
+//! Bot clients against a running server, over UDP and in real time.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use indicatif::ProgressBar;
+use swoop_shared::bots::{Bot, Routes};
+use swoop_shared::net::client::{Headless, Mailbox, Prediction, Session, Status, Ticket, UdpLink};
+use swoop_shared::net::join::{self, Address, Hello};
+use swoop_shared::net::link::LinkSpec;
+use swoop_shared::time::TICK;
+
+use crate::bout::BotDriver;
+use crate::meter::Meter;
+use crate::summary::Summary;
+use crate::tally::no_events;
+use crate::watch::Watch;
+
+const SYNC_TIME: Duration = Duration::from_secs(30);
+
+pub struct Swarm {
+    pub server: Address,
+    pub players: usize,
+    pub ticks: u32,
+    pub link: LinkSpec,
+    pub skill: String,
+    pub seed: u64,
+}
+
+struct Member {
+    client: Headless,
+    link: UdpLink,
+    meter: Meter,
+    last_frame: Instant,
+}
+
+impl Member {
+    fn frame(&mut self) {
+        self.link.deliver(self.client.get_mut());
+        let elapsed = self.last_frame.elapsed();
+        self.last_frame += elapsed;
+        self.client.update(elapsed);
+        self.link.collect(self.client.get_mut::<Mailbox>());
+        self.meter.read(&self.client);
+    }
+
+    fn status(&self) -> Status {
+        self.client.get::<Session>().status
+    }
+}
+
+impl Swarm {
+    pub fn run(&self, progress: &ProgressBar) -> Result<Summary> {
+        let mut members = Vec::new();
+        let summary = self.join(&mut members).map(|()| self.play(&mut members, progress));
+        let goodbyes: Vec<_> = members
+            .into_iter()
+            .map(|mut member| {
+                member.client.disconnect();
+                member.link.collect(member.client.get_mut());
+                member.link.close()
+            })
+            .collect();
+        goodbyes.into_iter().for_each(|goodbye| drop(goodbye.join()));
+        summary
+    }
+
+    fn join(&self, members: &mut Vec<Member>) -> Result<()> {
+        let mut routes = None;
+        for number in 0..self.players {
+            let (welcome, peer) =
+                join::ask(&self.server, &Hello { name: format!("Swarm {}", number + 1), ..Hello::default() })?;
+            let (ticket, seed) = (Ticket::try_from(welcome)?, self.seed.rotate_left(8) ^ number as u64);
+            let routes = routes.get_or_insert_with(|| Arc::new(Routes::survey(&ticket.rules)));
+            let bot = Bot::new(Arc::clone(routes), ticket.rules.tuning.find_skill(&self.skill)?.clone(), false, seed);
+            let (client, link) = (Headless::new(ticket, BotDriver(Some(bot))), UdpLink::open(peer, self.link, seed)?);
+            members.push(Member { client, link, meter: Meter::default(), last_frame: Instant::now() });
+            members.iter_mut().filter(|member| member.last_frame.elapsed() >= TICK).for_each(Member::frame);
+        }
+        let began = Instant::now();
+        while let Some(status) = members.iter().map(Member::status).find(|status| *status != Status::Playing) {
+            match status {
+                Status::Lost(reason) => bail!("cannot play at {}: {reason}", self.server),
+                _ if began.elapsed() > SYNC_TIME => {
+                    bail!("the clients could not sync with {} in {SYNC_TIME:?}", self.server)
+                }
+                _ => next_frame(members, began),
+            };
+        }
+        Ok(())
+    }
+
+    fn play(&self, members: &mut [Member], progress: &ProgressBar) -> Summary {
+        members.iter_mut().for_each(|member| member.meter = Meter::default());
+        let (mut watch, mut tick, began) = (Watch::default(), 0, Instant::now());
+        while tick < self.ticks && members.iter().any(|member| member.status() == Status::Playing) {
+            tick = next_frame(members, began).min(self.ticks);
+            for (number, Member { client, .. }) in members.iter().enumerate() {
+                watch.check_client(tick, number, client);
+                if let Some(hunter) = client.get::<Prediction>().hunter() {
+                    watch.check_hunter(tick, number, hunter, &client.get::<Session>().rules);
+                }
+            }
+            progress.set_position(tick.into());
+        }
+
+        let mut events = no_events();
+        members
+            .iter()
+            .flat_map(|member| &member.meter.events)
+            .for_each(|(name, count)| *events.entry(name).or_default() += count);
+        let clients: Vec<_> = members.iter().map(|member| (&member.client, &member.meter)).collect();
+        Summary { events, violations: watch.violations(), ..Summary::of_clients(tick, self.players, &clients) }
+    }
+}
+
+/// Waits for the next whole tick since `began`, runs a frame of each client, and returns that tick.
+fn next_frame(members: &mut [Member], began: Instant) -> u32 {
+    let tick = began.elapsed().div_duration_f64(TICK) as u32 + 1;
+    thread::sleep((TICK * tick).saturating_sub(began.elapsed()));
+    members.iter_mut().for_each(Member::frame);
+    tick
+}

@@ -1,0 +1,78 @@
+//! What happened in a match, as the server saw it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use strum::VariantNames;
+use swoop_shared::event::{Event, PlayerId};
+use swoop_shared::game::{Match, Winner};
+use swoop_shared::time::{DT, Tick};
+
+/// A count for every event name, so that one that never happened shows as 0.
+pub fn no_events() -> BTreeMap<&'static str, u64> {
+    Event::VARIANTS.iter().map(|name| (*name, 0)).collect()
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Outcomes {
+    /// The winner of each whole match: a hunter's name in `brawl`, `team 0` or `team 1` in `rounds`, or `draw`.
+    pub winners: Vec<String>,
+    /// Deaths in the abyss that no attacker caused.
+    pub unforced_falls: u64,
+    /// A fight runs from a hunter's first hit until it falls, or has gone unhit long enough to regain health.
+    pub fights_ended_in_a_kill: u64,
+    pub fights_ended_in_an_escape: u64,
+    /// The sum of the lengths of the fights that ended in a kill.
+    pub seconds_to_kill: f64,
+}
+
+pub struct Tally {
+    pub events: BTreeMap<&'static str, u64>,
+    pub outcomes: Outcomes,
+    /// The ticks of the first and last hit of each fight under way, by victim.
+    fights: BTreeMap<PlayerId, [Tick; 2]>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { events: no_events(), outcomes: Outcomes::default(), fights: BTreeMap::new() }
+    }
+}
+
+impl Tally {
+    /// Takes in the match's last tick.
+    pub fn read(&mut self, game: &Match) {
+        let (now, rules, outcomes) = (game.now(), game.rules(), &mut self.outcomes);
+        for &(id, event) in game.events() {
+            *self.events.entry(event.name()).or_default() += 1;
+            match event {
+                Event::Hit { by: Some(_), .. } => self.fights.entry(id).or_insert([now; 2])[1] = now,
+                Event::Death { .. } | Event::Downed => {
+                    let fell = game.player(id).is_some_and(|player| player.hunter.pos.y < rules.arena.layout.abyss);
+                    outcomes.unforced_falls += u64::from(fell && event == Event::Death { by: None });
+                    if let Some([first, _]) = self.fights.remove(&id) {
+                        outcomes.fights_ended_in_a_kill += 1;
+                        outcomes.seconds_to_kill += f64::from((now - first) as f32 * DT);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let calm = Tick::from(rules.tuning.combat.regain_after.ticks());
+        outcomes.fights_ended_in_an_escape +=
+            self.fights.extract_if(.., |_, [_, last]| now - *last >= calm).count() as u64;
+
+        let standing = game.standing();
+        if standing.since == now {
+            // A fight that the end of a round cuts short is neither a kill nor an escape.
+            self.fights.clear();
+            outcomes.winners.extend(standing.champion(rules).map(|winner| match winner {
+                Winner::Player(id) => {
+                    game.player(id).map_or("", |player| rules.tuning.hunter.name(player.profile.kit)).to_owned()
+                }
+                Winner::Team(team) => format!("team {team}"),
+                Winner::Draw => "draw".to_owned(),
+            }));
+        }
+    }
+}

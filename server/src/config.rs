@@ -1,0 +1,87 @@
+//! What a server plays, and the flags that say so. `swoop-server`, `swoop` and `swoop-lab` share the flags.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use strum::VariantNames;
+use swoop_shared::bots::Routes;
+use swoop_shared::file::FileError;
+use swoop_shared::game::{MAX_PLAYERS, MatchMode};
+use swoop_shared::rules::Rules;
+use swoop_shared::time::TICK_HZ;
+use swoop_shared::tuning::Skill;
+
+#[derive(Clone)]
+pub struct Config {
+    pub rules: Arc<Rules>,
+    pub mode: MatchMode,
+    /// The most clients and bots together. A client takes a bot's place.
+    pub max_players: usize,
+    /// The most bots.
+    pub bots: usize,
+    pub skill: Skill,
+    pub snapshot_hz: u8,
+    /// Seeds spawns and bots.
+    pub seed: u64,
+    /// The arena's routes, if they have been surveyed already.
+    pub routes: Option<Arc<Routes>>,
+}
+
+impl Config {
+    /// A server without bots, with room for as many clients as any can hold.
+    pub fn new(rules: Arc<Rules>, mode: MatchMode) -> Self {
+        let skill = rules.tuning.find_skill(DEFAULT_SKILL).expect("an overlay cannot remove a default skill").clone();
+        let snapshot_hz = TICK_HZ as u8;
+        Self { rules, mode, max_players: MAX_PLAYERS, bots: 0, skill, snapshot_hz, seed: 0, routes: None }
+    }
+}
+
+const DEFAULT_SKILL: &str = "normal";
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct MatchArgs {
+    /// The rules of the match
+    #[arg(long, value_name = "M", default_value_t, ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(MatchMode::VARIANTS).try_map(|name| name.parse::<MatchMode>()))]
+    pub mode: MatchMode,
+    /// islands, playground, expanse, or an arena file [default: islands; playground in practice]
+    #[arg(long, value_name = "A")]
+    pub arena: Option<String>,
+    /// A file with the tuning keys to change
+    #[arg(long, value_name = "FILE")]
+    pub tuning: Option<PathBuf>,
+    /// The bots' skill: easy, normal, hard, or another [skill] of the tuning
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_SKILL)]
+    pub skill: String,
+}
+
+impl MatchArgs {
+    pub fn config(&self) -> Result<Config, FileError> {
+        let default_arena = if self.mode == MatchMode::Practice { "playground" } else { "islands" };
+        let rules = Rules::load(self.arena.as_deref().unwrap_or(default_arena), self.tuning.as_ref())?;
+        let skill = rules.tuning.find_skill(&self.skill)?.clone();
+        Ok(Config { skill, ..Config::new(Arc::new(rules), self.mode) })
+    }
+}
+
+/// The flags of a match that clients join.
+#[derive(Debug, Clone, clap::Args)]
+pub struct ServeArgs {
+    #[command(flatten)]
+    pub game: MatchArgs,
+    /// Snapshots a second, from 10 to 60
+    #[arg(long, value_name = "N", default_value_t = TICK_HZ as u8, value_parser = clap::value_parser!(u8).range(10..=60))]
+    pub snapshot_hz: u8,
+}
+
+impl ServeArgs {
+    pub fn config(&self) -> Result<Config, FileError> {
+        Ok(Config { snapshot_hz: self.snapshot_hz, ..self.game.config()? })
+    }
+
+    /// Parses a number of players, from `least` to as many as a match can hold.
+    pub fn players(least: u64) -> RangedU64ValueParser<usize> {
+        RangedU64ValueParser::new().range(least..=MAX_PLAYERS as u64)
+    }
+}

@@ -1,0 +1,16 @@
+//! Swoop's authority. [`Server`] is the whole of it with no socket and no clock; [`Host`] gives it both.
+
+mod admission;
+mod bulletins;
+mod config;
+pub mod exit;
+mod frames;
+mod host;
+mod inputs;
+mod play;
+mod server;
+
+pub use self::config::{Config, MatchArgs, ServeArgs};
+pub use self::host::{BindError, Host};
+pub use self::play::Game;
+pub use self::server::Server;

@@ -1,0 +1,134 @@
+//! The bots, dummies and grunts that play inside the server.
+
+use std::sync::Arc;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::{Bot, Routes, Seen, Senses};
+use crate::event::PlayerId;
+use crate::game::{Entry, Match, MatchMode, Player};
+use crate::input::{Buttons, Input};
+use crate::math::{Vec2, Vec3Swizzles};
+use crate::time::{TICK_HZ, Tick};
+use crate::tuning::{PartId, Skill};
+
+/// Dummies and grunts share a team, so they leave each other alone.
+const NPC_TEAM: u8 = u8::MAX;
+
+enum Mind {
+    Bot(Box<Bot>),
+    /// Stands still, and fires every so many ticks if at all.
+    Dummy {
+        every: Option<Tick>,
+        since: Tick,
+    },
+}
+
+pub struct Crew {
+    members: Vec<(PlayerId, Mind)>,
+    /// The members who are bots, oldest first.
+    bots: Vec<PlayerId>,
+    /// Surveyed when the first bot needs them.
+    routes: Option<Arc<Routes>>,
+    rng: Pcg32,
+}
+
+impl Crew {
+    pub fn new(seed: u64, routes: Option<Arc<Routes>>) -> Self {
+        Self { members: Vec::new(), bots: Vec::new(), routes, rng: Pcg32::seed_from_u64(seed) }
+    }
+
+    /// Adds or removes bots until there are `count`, keeping the teams even.
+    pub fn fill(&mut self, game: &mut Match, count: usize, skill: &Skill) {
+        let team_size = |game: &Match, id: PlayerId| {
+            let team = game.player(id).and_then(|player| player.profile.team);
+            game.players().filter(|other| other.profile.team == team).count()
+        };
+        while self.bots.len() > count {
+            let Some(leaver) = self.bots.iter().copied().max_by_key(|id| team_size(game, *id)) else { break };
+            self.bots.retain(|id| *id != leaver);
+            self.members.retain(|(id, _)| *id != leaver);
+            game.leave(leaver);
+        }
+        while self.bots.len() < count {
+            let name = (1..)
+                .map(|n| format!("Bot {n}"))
+                .find(|name| game.players().all(|player| player.profile.name != *name));
+            let entry = Entry { name: name.unwrap_or_default(), kit: game.rarest_hunter(), ..Entry::default() };
+            let id = self.add_brain(game, entry, skill);
+            self.bots.push(id);
+        }
+    }
+
+    /// In `practice`, adds the arena's dummies and grunts.
+    pub fn add_npcs(&mut self, game: &mut Match, skill: &Skill) {
+        if game.standing().mode != MatchMode::Practice {
+            return;
+        }
+        let rules = Arc::clone(game.rules());
+        let entry = |name: &str| {
+            let kit: PartId = rules.tuning.hunter.find(name).expect("an overlay cannot remove a default hunter");
+            Entry { name: name.to_owned(), kit, team: Some(NPC_TEAM), ..Entry::default() }
+        };
+        for dummy in &rules.arena.layout.dummy {
+            let id = game.join(Entry { home: Some(dummy.at.get()), damage: dummy.damage, ..entry("Dummy") });
+            let every = dummy.damage.map(|_| (TICK_HZ as f32 / dummy.rate.unwrap_or(1.0)).round() as Tick);
+            self.members.push((id, Mind::Dummy { every, since: game.now() }));
+        }
+        for grunt in &rules.arena.layout.grunt {
+            self.add_brain(game, Entry { home: Some(grunt.at.get()), ..entry("Grunt") }, skill);
+        }
+    }
+
+    /// Sets every member's input for the next tick.
+    pub fn think(&mut self, game: &mut Match) {
+        for (id, mind) in &mut self.members {
+            game.drive(*id, |senses| match mind {
+                Mind::Bot(bot) => bot.think(senses),
+                Mind::Dummy { every, since } => {
+                    aim_dummy(senses, every.is_some_and(|every| (senses.now - *since).is_multiple_of(every)))
+                }
+            });
+        }
+    }
+
+    fn add_brain(&mut self, game: &mut Match, entry: Entry, skill: &Skill) -> PlayerId {
+        let routes = self.routes.get_or_insert_with(|| Arc::new(Routes::survey(game.rules())));
+        let grunt = game.rules().tuning.hunter[entry.kit].npc;
+        let bot = Bot::new(Arc::clone(routes), skill.clone(), grunt, self.rng.next_u64());
+        let id = game.join(entry);
+        self.members.push((id, Mind::Bot(Box::new(bot))));
+        id
+    }
+}
+
+impl Match {
+    /// Sets a player's input from what it would sense over a link with no delay.
+    pub fn drive(&mut self, id: PlayerId, decide: impl FnOnce(&Senses) -> Input) {
+        let Some(player) = self.player(id) else { return };
+        let rules = self.rules();
+        let see = |other: &Player| Seen::by(&player.profile, &other.profile, other.pose(&rules.tuning));
+        let others: Vec<Seen> = self.players().filter(|other| other.id() != id).map(see).collect();
+        let health = player.vitals.health_share();
+        let senses = Senses {
+            now: self.now() + 1,
+            rules,
+            standing: self.standing(),
+            hunter: &player.hunter,
+            health,
+            others: &others,
+        };
+        let input = senses.with_soft_target(decide(&senses));
+        self.set_input(id, input);
+    }
+}
+
+fn aim_dummy(senses: &Senses, due: bool) -> Input {
+    let tuning = &senses.rules.tuning;
+    let range = tuning.hunter[senses.hunter.kit].primary.id().map_or(0.0, |id| tuning.attack[id].range);
+    let target = senses.nearest(senses.enemies()).filter(|enemy| due && senses.distance(enemy.pos) <= range);
+    target.map_or_else(Input::default, |enemy| {
+        Input::new(Buttons::PRIMARY, Vec2::ZERO, (enemy.pos - senses.hunter.pos).xz())
+    })
+}

@@ -1,0 +1,144 @@
+//! Effects that the server imposes on a hunter, and the agenda in which they wait for their onset.
+//!
+//! An effect that begins at the hit lies in the victim's predicted past, and yanks the victim back. One that waits
+//! in the hunter's own state reaches the client first, and is then predicted like anything else.
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::Arena;
+use crate::event::{Event, Events, PlayerId};
+use crate::hunter::{Hunter, Mode};
+use crate::input::Input;
+use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, yaw_of};
+use crate::movement::{Air, Step, rail};
+use crate::time::count_down;
+use crate::tuning::{PartId, Tuning};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Effect {
+    MinorSlow,
+    MajorSlow,
+    /// The level velocity to be thrown back with.
+    Knockback(Vec2),
+    Spike,
+    Charge(u16),
+    Down,
+    Revive,
+    Death {
+        by: Option<PlayerId>,
+    },
+    Spawn {
+        kit: PartId,
+        at: Vec3,
+        vel: Vec3,
+    },
+}
+
+/// The effects that wait, each with the ticks until it begins.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Agenda([Option<(u16, Effect)>; 6]);
+
+impl Agenda {
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.0.iter().flatten().map(|(_, effect)| effect)
+    }
+
+    pub(crate) fn effects_mut(&mut self) -> impl Iterator<Item = &mut Effect> {
+        self.0.iter_mut().flatten().map(|(_, effect)| effect)
+    }
+
+    /// Forgets the effects that `keep` refuses.
+    pub(crate) fn retain(&mut self, keep: impl Fn(&Effect) -> bool) {
+        self.0 = self.0.map(|slot| slot.filter(|(_, effect)| keep(effect)));
+    }
+}
+
+impl Hunter {
+    /// Begins `effect` at the end of the tick `delay` ticks from now, and returns the delay that it got. A full
+    /// agenda begins it at once: a correction is better than a lost effect.
+    pub fn impose(&mut self, effect: Effect, delay: u16, arena: &Arena, tuning: &Tuning, events: &mut Events) -> u16 {
+        if let Some(slot) = self.agenda.0.iter_mut().find(|slot| slot.is_none()).filter(|_| delay > 0) {
+            *slot = Some((delay, effect));
+            return delay;
+        }
+        let unchanged = Input::new(self.held, Vec2::ZERO, Vec2::ZERO);
+        begin(&mut Step::new(self, unchanged, arena, tuning, events), effect);
+        0
+    }
+
+    /// A hunter who has just spawned at `at`, at rest.
+    pub fn spawned(kit: PartId, at: Vec3, arena: &Arena, tuning: &Tuning) -> Self {
+        let mut hunter = Self { kit, ..Self::default() };
+        hunter.impose(Effect::Spawn { kit, at, vel: Vec3::ZERO }, 0, arena, tuning, &mut Events::new());
+        hunter
+    }
+}
+
+pub(crate) fn begin_due(step: &mut Step) {
+    for index in 0..step.hunter.agenda.0.len() {
+        if let Some((_, effect)) = step.hunter.agenda.0[index].take_if(|(delay, _)| count_down(delay)) {
+            begin(step, effect);
+        }
+    }
+}
+
+pub(crate) fn begin(step: &mut Step, effect: Effect) {
+    let (tuning, hunter) = (step.tuning, &mut *step.hunter);
+    let event = match effect {
+        Effect::Spawn { kit, at, vel } => return spawn(step, kit, at, vel),
+        Effect::Death { by } if hunter.mode != Mode::Dead => {
+            hunter.reset(Mode::Dead);
+            hunter.agenda.retain(|effect| matches!(effect, Effect::Spawn { .. }));
+            Event::Death { by }
+        }
+        Effect::Revive if matches!(hunter.mode, Mode::Downed { .. }) => {
+            hunter.mode = Mode::Air(Air::new(tuning));
+            Event::Revive
+        }
+        _ if !hunter.stance().is_standing() => return,
+        Effect::Down => {
+            hunter.reset(Mode::Downed { carried: false });
+            Event::Downed
+        }
+        Effect::MinorSlow => {
+            hunter.slows.minor = tuning.hit_slow.minor_time.ticks();
+            Event::MinorSlow
+        }
+        Effect::MajorSlow => {
+            hunter.slows.major = tuning.hit_slow.major_time.ticks();
+            Event::MajorSlow
+        }
+        Effect::Charge(amount) => {
+            hunter.arms.charge = (hunter.arms.charge + amount).min(tuning.melee.max_charge.get());
+            return;
+        }
+        Effect::Spike => {
+            (hunter.mode, hunter.vel, hunter.cursor) = (Mode::Spiked, Vec3::NEG_Y * tuning.spike.speed, None);
+            Event::Spike
+        }
+        // It leaves the ground, or the victim's next move would stop it dead.
+        Effect::Knockback(vel) if hunter.in_control() => {
+            rail::let_go(step);
+            step.hunter.vel = at_height(vel, tuning.combat.knockback_lift);
+            step.hunter.mode = Mode::Air(Air::new(tuning));
+            step.hunter.flight.renew_momentum();
+            Event::Knockback
+        }
+        Effect::Knockback(_) | Effect::Revive | Effect::Death { .. } => return,
+    };
+    step.emit(event);
+}
+
+fn spawn(step: &mut Step, kit: PartId, at: Vec3, vel: Vec3) {
+    let facing = yaw_of(vel.xz());
+    let Hunter { held, cues, .. } = *step.hunter;
+    *step.hunter = Hunter { kit, vel, facing, heading: facing, held, cues, ..Hunter::default() };
+    step.kit = &step.tuning.hunter[kit];
+    let (body, radius) = (step.body(), step.tuning.body.radius);
+    // A point on a slope, or a little way into a floor, means standing there.
+    let feet = body.freed(body.floor(at, radius, 0.0).map_or(at, |y| at.with_y(y)));
+    step.teleport(feet, Event::Respawn);
+    if vel.y > 0.0 {
+        (step.hunter.mode, step.hunter.vel) = (Mode::Air(Air::new(step.tuning)), vel);
+    }
+}

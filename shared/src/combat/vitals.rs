@@ -1,0 +1,63 @@
+//! Health and the hit-slow bucket, which only the server keeps.
+
+use super::Effect;
+use crate::time::{DT, count_down};
+use crate::tuning::{HitSlow, Tuning};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+pub struct Vitals {
+    pub health: f32,
+    pub full_health: f32,
+    pub bucket: f32,
+    minor_cooldown: u16,
+    major_cooldown: u16,
+    /// The ticks until health starts to return.
+    regain_wait: u16,
+}
+
+impl Vitals {
+    pub fn new(full_health: f32) -> Self {
+        Self { health: full_health, full_health, ..Self::default() }
+    }
+
+    pub fn health_share(&self) -> f32 {
+        self.health / self.full_health
+    }
+
+    pub fn tick(&mut self, tuning: &Tuning) {
+        self.bucket = (self.bucket - tuning.hit_slow.drain * DT).max(0.0);
+        count_down(&mut self.minor_cooldown);
+        count_down(&mut self.major_cooldown);
+        if self.regain_wait == 0 && self.health > 0.0 {
+            self.heal(tuning.combat.regain * DT);
+        }
+        count_down(&mut self.regain_wait);
+    }
+
+    /// Returns how much health that restored.
+    pub fn heal(&mut self, amount: f32) -> f32 {
+        let restored = amount.min(self.full_health - self.health);
+        self.health += restored;
+        restored
+    }
+
+    pub fn hurt(&mut self, amount: f32, tuning: &Tuning) {
+        self.health = (self.health - amount).max(0.0);
+        self.regain_wait = tuning.combat.regain_after.ticks();
+    }
+
+    /// The slow that a hit of `amount` gives, if any.
+    pub fn slow_from(&mut self, amount: f32, tuning: &HitSlow) -> Option<Effect> {
+        if amount >= tuning.major_hit && self.major_cooldown == 0 {
+            self.major_cooldown = tuning.major_cooldown.ticks();
+            return Some(Effect::MajorSlow);
+        }
+        self.bucket += amount;
+        if self.bucket > tuning.bucket && self.minor_cooldown == 0 {
+            (self.bucket, self.minor_cooldown) = (0.0, tuning.minor_cooldown.ticks());
+            return Some(Effect::MinorSlow);
+        }
+        self.bucket = self.bucket.min(tuning.bucket);
+        None
+    }
+}

@@ -1,0 +1,59 @@
+//! Why the server's hunter may differ from its owner's prediction.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr};
+
+use crate::combat::Effect;
+
+/// In the order in which they explain a correction that has several.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumCount, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Cause {
+    /// Killed or downed.
+    Death,
+    Spike,
+    /// Carried or revived by an ally.
+    Rescue,
+    LateInput,
+    Knockback,
+    Slow,
+    Respawn,
+    Charge,
+    /// The client's clock jumped to catch up with the server's.
+    Resync,
+    /// None of the above: the two simulations disagree.
+    Unexplained,
+}
+
+impl Cause {
+    pub(super) fn of(effect: Effect) -> Self {
+        match effect {
+            Effect::MinorSlow | Effect::MajorSlow => Cause::Slow,
+            Effect::Knockback(_) => Cause::Knockback,
+            Effect::Spike => Cause::Spike,
+            Effect::Charge(_) => Cause::Charge,
+            Effect::Down | Effect::Death { .. } => Cause::Death,
+            Effect::Revive => Cause::Rescue,
+            Effect::Spawn { .. } => Cause::Respawn,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// How often each cause has touched a hunter, wrapping.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally([u8; Cause::COUNT]);
+
+impl Tally {
+    pub fn add(&mut self, cause: Cause) {
+        self.0[cause as usize] = self.0[cause as usize].wrapping_add(1);
+    }
+
+    /// The causes that have struck since `earlier`, in their order.
+    pub fn since(self, earlier: Self) -> impl Iterator<Item = Cause> {
+        Cause::iter().filter(move |cause| self.0[*cause as usize] != earlier.0[*cause as usize])
+    }
+}

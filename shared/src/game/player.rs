@@ -1,0 +1,143 @@
+//! All that the server knows about one player.
+
+use serde::{Deserialize, Serialize};
+
+use super::Tally;
+use super::downed::Bleeding;
+use crate::combat::Vitals;
+use crate::event::PlayerId;
+use crate::hunter::Hunter;
+use crate::input::Input;
+use crate::math::Vec3;
+use crate::pose::Pose;
+use crate::time::Tick;
+use crate::tuning::{PartId, Policy, Tuning};
+
+/// Holds the longest rewind that a tuning may ask for.
+const TRAIL_TICKS: usize = 64;
+/// An onset allows for the largest lead of this many ticks.
+const LEAD_TICKS: usize = 30;
+
+/// Who is joining.
+#[derive(Debug, Clone, Default)]
+pub struct Entry {
+    pub name: String,
+    pub kit: PartId,
+    /// Without one, a match of teams picks the smaller.
+    pub team: Option<u8>,
+    /// Where to spawn, in place of the arena's spawns.
+    pub home: Option<Vec3>,
+    /// The damage of every attack, in place of the tuning's.
+    pub damage: Option<f32>,
+}
+
+/// What everyone knows about a player. It changes seldom.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub id: PlayerId,
+    pub name: String,
+    pub kit: PartId,
+    pub team: Option<u8>,
+    pub kills: u16,
+    pub deaths: u16,
+}
+
+impl Profile {
+    /// A player without a team is everyone's enemy.
+    pub fn is_enemy(&self, other: &Profile) -> bool {
+        self.id != other.id && (self.team.is_none() || self.team != other.team)
+    }
+
+    pub fn is_ally(&self, other: &Profile) -> bool {
+        self.id != other.id && !self.is_enemy(other)
+    }
+}
+
+pub struct Player {
+    pub profile: Profile,
+    pub hunter: Hunter,
+    pub vitals: Vitals,
+    pub input: Input,
+    pub tally: Tally,
+    /// The last tick on which the server changed the hunter with no warning to its owner.
+    pub overruled_at: Option<Tick>,
+    pub(super) next_kit: PartId,
+    pub(super) home: Option<Vec3>,
+    pub(super) damage: Option<f32>,
+    pub(super) last_hit: Option<(PlayerId, Tick)>,
+    pub(super) bleeding: Option<Bleeding>,
+    trail: [Pose; TRAIL_TICKS],
+    leads: [u8; LEAD_TICKS],
+}
+
+impl Player {
+    pub(super) fn new(id: PlayerId, entry: Entry, tuning: &Tuning) -> Self {
+        let Entry { name, kit, team, home, damage } = entry;
+        Self {
+            profile: Profile { id, name, kit, team, kills: 0, deaths: 0 },
+            hunter: Hunter { kit, ..Hunter::default() },
+            vitals: Vitals::new(tuning.hunter[kit].health),
+            input: Input::default(),
+            tally: Tally::default(),
+            overruled_at: None,
+            next_kit: kit,
+            home,
+            damage,
+            last_hit: None,
+            bleeding: None,
+            trail: [Pose::default(); TRAIL_TICKS],
+            leads: [0; LEAD_TICKS],
+        }
+    }
+
+    pub fn id(&self) -> PlayerId {
+        self.profile.id
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.hunter.stance().is_standing()
+    }
+
+    pub fn pose(&self, tuning: &Tuning) -> Pose {
+        Pose::of(self.id(), &self.hunter, self.vitals.health_share(), tuning)
+    }
+
+    /// The pose that was sent out `age` ticks before `now`.
+    pub(super) fn pose_ago(&self, age: u16, now: Tick, tuning: &Tuning) -> Pose {
+        if age == 0 { self.pose(tuning) } else { self.trail[now.wrapping_sub(age.into()) as usize % TRAIL_TICKS] }
+    }
+
+    pub(super) fn remember(&mut self, now: Tick, tuning: &Tuning) {
+        self.trail[now as usize % TRAIL_TICKS] = self.pose(tuning);
+    }
+
+    pub(super) fn note_lead(&mut self, now: Tick) {
+        self.leads[now as usize % LEAD_TICKS] = self.input.confirmed_age;
+    }
+
+    /// The ticks until an effect with this policy begins.
+    pub(super) fn onset(&self, policy: Policy, tuning: &Tuning) -> u16 {
+        let lead = self.leads.into_iter().max().map_or(0, u16::from);
+        if policy == Policy::Immediate || lead == 0 {
+            return 0;
+        }
+        (lead + tuning.onset.margin_ticks.get()).min(tuning.onset.cap.ticks())
+    }
+
+    /// Who gets the kill for a death that no hit dealt.
+    pub(super) fn blame(&self, now: Tick, tuning: &Tuning) -> Option<PlayerId> {
+        let recent = |at: Tick| self.bleeding.is_some() || now - at <= Tick::from(tuning.combat.credit.ticks());
+        self.last_hit.filter(|(_, at)| recent(*at)).map(|(by, _)| by)
+    }
+
+    pub(super) fn start_life(&mut self, tuning: &Tuning) {
+        self.profile.kit = self.hunter.kit;
+        self.vitals = Vitals::new(tuning.hunter[self.hunter.kit].health);
+        (self.last_hit, self.bleeding) = (None, None);
+    }
+
+    pub(super) fn finish_revival(&mut self, tuning: &Tuning) {
+        self.start_life(tuning);
+        self.vitals.hurt(self.vitals.full_health * (1.0 - tuning.rounds.revive_health), tuning);
+    }
+}

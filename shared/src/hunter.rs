@@ -1,0 +1,170 @@
+//! A hunter's whole predicted state: one small `Copy` value, so that a rollback is an assignment.
+//!
+//! Every timer counts down to zero, so a hunter at rest is the same from tick to tick. Health and the hit-slow
+//! bucket live on the server alone (see [`crate::combat::Vitals`]), or every hit would be a rollback.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr};
+
+use crate::combat::{Agenda, Arms};
+use crate::event::Cue;
+use crate::input::Buttons;
+use crate::math::{Vec3, Vec3Swizzles};
+use crate::movement::{Air, Cursor, Dashing, Flight, Glide, Grind, Mantling, Pod, RailLock, Sliding};
+use crate::tuning::{Dash, PartId, Tuning};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hunter {
+    pub kit: PartId,
+    /// The feet.
+    pub pos: Vec3,
+    pub vel: Vec3,
+    /// The body's yaw.
+    pub facing: f32,
+    /// The yaw that the body is turning to.
+    pub heading: f32,
+    pub mode: Mode,
+    /// Whether the body is at its duck-slide height.
+    pub low: bool,
+    /// The last tick's buttons, from which presses are derived.
+    pub held: Buttons,
+    pub flight: Flight,
+    pub rail_lock: RailLock,
+    pub dash_cooldown: u16,
+    /// Ticks of steady running, up to the start of a sprint.
+    pub steady: u16,
+    pub cursor: Option<Cursor>,
+    pub pod: Option<Pod>,
+    pub arms: Arms,
+    pub slows: Slows,
+    /// Effects from the server that have yet to begin.
+    pub agenda: Agenda,
+    /// How many events of each [`Cue`] there have been, wrapping.
+    pub cues: [u8; Cue::COUNT],
+}
+
+/// What moves the hunter. Each mode holds its own timers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    Ground,
+    Air(Air),
+    Glide(Glide),
+    Dash(Dashing),
+    Grind(Grind),
+    Mantle(Mantling),
+    Slide(Sliding),
+    /// Driven down with the glider locked.
+    Spiked,
+    Stunned {
+        left: u16,
+    },
+    Downed {
+        carried: bool,
+    },
+    #[default]
+    Dead,
+}
+
+/// A mode as others see it, and as a trace names it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, strum::VariantNames)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Stance {
+    Ground,
+    Air,
+    Glide,
+    Dash,
+    Grind,
+    Mantle,
+    Slide,
+    Stunned,
+    Downed,
+    #[default]
+    Dead,
+}
+
+impl Stance {
+    /// Neither downed nor dead.
+    pub fn is_standing(self) -> bool {
+        !matches!(self, Stance::Downed | Stance::Dead)
+    }
+}
+
+/// The ticks left of each slow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Slows {
+    pub minor: u16,
+    pub major: u16,
+    pub attack: u16,
+    pub recovery: u16,
+}
+
+impl Hunter {
+    pub fn stance(&self) -> Stance {
+        match self.mode {
+            Mode::Ground => Stance::Ground,
+            Mode::Air(_) | Mode::Spiked => Stance::Air,
+            Mode::Glide(_) => Stance::Glide,
+            Mode::Dash(_) => Stance::Dash,
+            Mode::Grind(grind) if grind.is_hopping() => Stance::Air,
+            Mode::Grind(_) => Stance::Grind,
+            Mode::Mantle(_) => Stance::Mantle,
+            Mode::Slide(_) => Stance::Slide,
+            Mode::Stunned { .. } => Stance::Stunned,
+            Mode::Downed { .. } => Stance::Downed,
+            Mode::Dead => Stance::Dead,
+        }
+    }
+
+    /// Whether input moves the hunter.
+    pub fn in_control(&self) -> bool {
+        !matches!(self.mode, Mode::Spiked | Mode::Stunned { .. } | Mode::Downed { .. } | Mode::Dead)
+    }
+
+    pub fn ground_speed(&self) -> f32 {
+        self.vel.xz().length()
+    }
+
+    pub fn height(&self, tuning: &Tuning) -> f32 {
+        if self.low { tuning.body.low_height } else { tuning.body.height }
+    }
+
+    pub fn dash<'a>(&self, tuning: &'a Tuning) -> Option<&'a Dash> {
+        tuning.hunter[self.kit].dash.id().map(|id| &tuning.dash[id])
+    }
+
+    pub fn is_invulnerable(&self, tuning: &Tuning) -> bool {
+        let Mode::Dash(dashing) = self.mode else { return false };
+        self.dash(tuning).is_some_and(|dash| dashing.tick <= dash.invulnerable_ticks.get())
+    }
+
+    pub fn is_guarding(&self, tuning: &Tuning) -> bool {
+        self.held.contains(Buttons::GUARD)
+            && tuning.hunter[self.kit].shield
+            && matches!(self.mode, Mode::Ground | Mode::Air(_))
+            && !self.arms.is_busy(tuning)
+    }
+
+    /// The share of run speed lost. Slows don't stack: the strongest counts.
+    pub fn slow(&self, tuning: &Tuning) -> f32 {
+        let slows = [
+            (self.slows.minor > 0, tuning.hit_slow.minor),
+            (self.slows.major > 0, tuning.hit_slow.major),
+            (self.slows.attack > 0, tuning.hunter[self.kit].attack_slow),
+            (self.slows.recovery > 0, self.dash(tuning).map_or(0.0, |dash| dash.recovery_slow)),
+            (self.is_guarding(tuning), tuning.melee.shield_slow),
+        ];
+        slows.into_iter().filter(|(active, _)| *active).fold(0.0, |strongest, (_, share)| share.max(strongest))
+    }
+
+    /// How many times the hunter has been moved without crossing the space between, wrapping.
+    pub fn teleports(&self) -> u8 {
+        self.cues[Cue::Teleport as usize]
+    }
+
+    /// Drops all that the hunter was doing, and leaves it at rest in `mode`.
+    pub(crate) fn reset(&mut self, mode: Mode) {
+        let Self { kit, pos, facing, low, held, agenda, cues, .. } = *self;
+        *self = Self { kit, pos, facing, heading: facing, low, held, agenda, cues, mode, ..Self::default() };
+    }
+}

@@ -1,0 +1,100 @@
+//! What a person or a bot asks of a hunter on one tick. It is all integers, so both ends read the same thing.
+
+use bevy::reflect::Reflect;
+use serde::{Deserialize, Serialize};
+
+use crate::math::Vec2;
+
+const MOVE_STEPS: f32 = 127.0;
+const AIM_STEPS_PER_METRE: f32 = 128.0;
+const AIM_RANGE: f32 = 63.0;
+
+/// The buttons that are down. Presses are derived from it, so a repeated input repeats no press.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+pub struct Buttons(u8);
+
+bitflags::bitflags! {
+    impl Buttons: u8 {
+        const JUMP = 1;
+        const DASH = 1 << 1;
+        const PRIMARY = 1 << 2;
+        const SECONDARY = 1 << 3;
+        const ABILITY = 1 << 4;
+        const GUARD = 1 << 5;
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+pub struct Input {
+    pub buttons: Buttons,
+    movement: [i8; 2],
+    aim: [i16; 2],
+    /// The packed yaw that a melee swing turns to. The sender chooses it from the enemies that it sees, so
+    /// prediction never depends on a guess about another player.
+    pub swing: i8,
+    /// How many ticks before this input lay the picture of the other hunters. Hits are rewound by it.
+    pub view_age: u8,
+    /// How many ticks before this input lay the newest state from the server. Effects are scheduled by it.
+    /// Zero means that nobody predicts this hunter.
+    pub confirmed_age: u8,
+}
+
+impl Input {
+    /// `movement` is cut to length 1; `aim` is an offset from the hunter, in metres.
+    pub fn new(buttons: Buttons, movement: Vec2, aim: Vec2) -> Self {
+        let movement = (movement.clamp_length_max(1.0) * MOVE_STEPS).round();
+        let aim = (aim.clamp_length_max(AIM_RANGE) * AIM_STEPS_PER_METRE).round();
+        Self {
+            buttons,
+            movement: [movement.x as i8, movement.y as i8],
+            aim: [aim.x as i16, aim.y as i16],
+            ..Self::default()
+        }
+    }
+
+    /// The move, of length 1 at most whatever was sent.
+    pub fn movement(&self) -> Vec2 {
+        // One step short, so that rounding never leaves a full diagonal slower than a straight line.
+        (Vec2::from(self.movement.map(f32::from)) / (MOVE_STEPS - 1.0)).clamp_length_max(1.0)
+    }
+
+    /// The offset from the hunter to the point aimed at.
+    pub fn aim(&self) -> Vec2 {
+        Vec2::from(self.aim.map(f32::from)) / AIM_STEPS_PER_METRE
+    }
+}
+
+/// Carries buttons from frames to ticks, so that every tap is one press at any frame rate.
+#[derive(Debug, Default)]
+pub struct Latch {
+    held: Buttons,
+    /// Presses that no tick has taken yet, by button.
+    waiting: [u8; 6],
+    last_tick: Buttons,
+}
+
+impl Latch {
+    /// More presses than this between two ticks are a stall's backlog, which nobody wants replayed.
+    const MAX_WAITING: u8 = 2;
+
+    /// Notes one frame: what is down at its end, and what went down during it.
+    pub fn frame(&mut self, held: Buttons, pressed: Buttons) {
+        self.held = held;
+        for (waiting, button) in self.waiting.iter_mut().zip(Buttons::all()) {
+            *waiting = (*waiting + u8::from(pressed.contains(button))).min(Self::MAX_WAITING);
+        }
+    }
+
+    /// The buttons of the next tick.
+    pub fn tick(&mut self) -> Buttons {
+        let mut buttons = self.held;
+        for (waiting, button) in self.waiting.iter_mut().zip(Buttons::all()).filter(|(waiting, _)| **waiting > 0) {
+            // A press only shows after a tick with the button up.
+            let shows = !self.last_tick.contains(button);
+            buttons.set(button, shows);
+            *waiting -= u8::from(shows);
+        }
+        self.last_tick = buttons;
+        buttons
+    }
+}

@@ -1,0 +1,92 @@
+//! Mantles and mini-mantles: getting over a ledge that a jump did not clear.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Air, Step, air};
+use crate::event::Event;
+use crate::hunter::Mode;
+use crate::math::{Vec2, Vec3, at_height};
+use crate::time::{DT, count_down};
+
+/// The cosine of the widest angle from head-on that counts as pushing into a wall.
+const PUSH: f32 = 0.5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Mantling {
+    /// The height to rise to.
+    peak: f32,
+    /// The level velocity over the ledge.
+    onward: Vec2,
+    phase: Phase,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Phase {
+    Pause(u16),
+    Jump,
+    PushUp,
+    PushDown,
+}
+
+/// Starts a mantle if the hunter, who came at `speed`, pushes into a wall with a ledge in reach.
+pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) -> bool {
+    let push = push.normalize_or_zero();
+    let Some(wall) = wall.filter(|wall| push.dot(-*wall) > PUSH) else { return false };
+    let (tuning, body, pos) = (&step.tuning.mantle, step.body(), step.hunter.pos);
+    let over = pos - at_height(wall, 0.0) * step.tuning.body.radius * 1.25;
+    let Some(ledge) = body.floor(over, tuning.reach, 0.0) else { return false };
+    if !body.fits(over.with_y(ledge)) || !body.fits(pos.with_y(ledge)) {
+        return false;
+    }
+
+    let (phase, speed, event) = if ledge - pos.y <= tuning.mini_reach {
+        (Phase::PushUp, speed.max(tuning.speed), Event::MiniMantle)
+    } else {
+        (Phase::Pause(tuning.pause_ticks.get()), tuning.speed, Event::Mantle)
+    };
+    step.hunter.mode = Mode::Mantle(Mantling { peak: ledge + tuning.clearance, onward: push * speed, phase });
+    step.emit(event);
+    true
+}
+
+/// A mantle sets its own path, whatever is held.
+pub(super) fn climb(step: &mut Step, mut mantling: Mantling) {
+    let (tuning, gravity, body) = (&step.tuning.mantle, &step.tuning.gravity, step.body());
+    let (pos, vel) = (&mut step.hunter.pos, &mut step.hunter.vel);
+    let to_peak = (mantling.peak - pos.y).max(0.0);
+    if mantling.phase == Phase::Pause(0) {
+        vel.y = (2.0 * gravity.heavy * to_peak).sqrt();
+        mantling.phase = Phase::Jump;
+    }
+
+    *vel = at_height(mantling.onward, vel.y);
+    let rise = match &mut mantling.phase {
+        Phase::Pause(left) => {
+            count_down(left);
+            *vel = Vec3::Y * vel.y * tuning.skid;
+            vel.y * DT
+        }
+        Phase::Jump => air::pull_heavy(vel, gravity),
+        Phase::PushUp => {
+            vel.y = tuning.mini_up;
+            to_peak.min(vel.y * DT)
+        }
+        Phase::PushDown => {
+            vel.y = -tuning.mini_down;
+            vel.y * DT
+        }
+    };
+    let moved = body.fly(pos, vel, rise);
+
+    let paused = matches!(mantling.phase, Phase::Pause(_));
+    let missed = rise < 0.0 && pos.y < mantling.peak - tuning.clearance;
+    if mantling.phase == Phase::PushUp && (rise >= to_peak || vel.y == 0.0) {
+        mantling.phase = Phase::PushDown;
+    }
+    step.hunter.mode = Mode::Mantle(mantling);
+    if !paused && moved.supported {
+        step.land();
+    } else if !paused && missed {
+        step.hunter.mode = Mode::Air(Air::new(step.tuning));
+    }
+}

@@ -1,0 +1,75 @@
+//! The duck-slide: a jump press before a low gap.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Step, motor};
+use crate::arena::Arena;
+use crate::event::Event;
+use crate::hunter::Mode;
+use crate::math::{Vec2, Vec3, at_height, direction};
+use crate::time::count_down;
+use crate::tuning::Tuning;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Sliding {
+    /// The ticks in which the slide still carries itself toward the gap.
+    carry: u16,
+    speed: f32,
+}
+
+/// Whether the way from `feet` is blocked at head height, but free for the low body.
+pub fn low_gap_ahead(arena: &Arena, tuning: &Tuning, mut feet: Vec3, way: Vec2) -> bool {
+    let (tall, low) = (Body::new(arena, tuning, false), Body::new(arena, tuning, true));
+    let stride = tuning.body.radius;
+    for _ in 0..(tuning.slide.reach / stride).ceil() as usize {
+        feet += at_height(way * stride, 0.0);
+        feet.y = low.floor(feet, stride, stride).unwrap_or(feet.y);
+        if !low.fits(feet) {
+            return false;
+        }
+        if !tall.fits(feet) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Slides if there is a gap to slide into.
+pub(super) fn start(step: &mut Step) -> bool {
+    let way = step.wish.try_normalize().unwrap_or_else(|| direction(step.hunter.facing));
+    let gap = low_gap_ahead(step.arena, step.tuning, step.hunter.pos, way);
+    if gap {
+        duck(step, step.tuning.slide.ticks.get());
+        motor::head(step, way);
+        step.emit(Event::Slide);
+    }
+    gap
+}
+
+pub(super) fn advance(step: &mut Step, mut sliding: Sliding) {
+    let carried = sliding.carry > 0 && step.wish == Vec2::ZERO;
+    count_down(&mut sliding.carry);
+    step.hunter.mode = Mode::Slide(sliding);
+    motor::drive(step, if carried { direction(step.hunter.heading) } else { step.wish }, sliding.speed);
+}
+
+/// A low hunter stays low until there is room to stand.
+pub(super) fn stand_up(step: &mut Step) {
+    if !step.hunter.low {
+        return;
+    }
+    let room = Body::new(step.arena, step.tuning, false).fits(step.hunter.pos);
+    match &mut step.hunter.mode {
+        Mode::Slide(sliding) if !room => sliding.carry = 0,
+        Mode::Slide(sliding) if sliding.carry > 0 => {}
+        Mode::Slide(_) => (step.hunter.mode, step.hunter.low) = (Mode::Ground, false),
+        Mode::Ground if !room => duck(step, 0),
+        _ => step.hunter.low = !room,
+    }
+}
+
+fn duck(step: &mut Step, carry: u16) {
+    let run = step.tuning.motor.run_speed * (1.0 - step.hunter.slow(step.tuning));
+    step.hunter.mode = Mode::Slide(Sliding { carry, speed: step.hunter.ground_speed().max(run) });
+    step.hunter.low = true;
+}

@@ -1,0 +1,59 @@
+//! The teledash: hold to steer a cursor, release to be there.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Step, motor, rail};
+use crate::event::Event;
+use crate::input::Buttons;
+use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height};
+use crate::time::{DT, count_down};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Cursor {
+    /// From the hunter, so the cursor travels with her.
+    pub offset: Vec2,
+    /// The move that she keeps while `run_left` lasts.
+    run: Vec2,
+    run_left: u16,
+}
+
+impl Cursor {
+    /// Where a release would put a hunter: on the floor at the cursor, else level with her, else short of it.
+    pub fn destination(&self, from: Vec3, body: Body, height: f32) -> Vec3 {
+        const TRIES: u8 = 32;
+        let mut places =
+            (1..=TRIES).rev().map(|n| from + at_height(self.offset * f32::from(n) / f32::from(TRIES), 0.0));
+        places.find_map(|place| body.nearest_floor(place, height).or(body.fits(place).then_some(place))).unwrap_or(from)
+    }
+}
+
+pub(super) fn show_cursor(step: &mut Step) {
+    let tuning = &step.tuning.teledash;
+    let run = (step.hunter.vel.xz() / motor::top_speed(step)).clamp_length_max(1.0);
+    let offset = step.aim() * tuning.start.min(tuning.range);
+    step.hunter.cursor = Some(Cursor { offset, run, run_left: tuning.run_ticks.get() });
+}
+
+/// While the cursor shows, the move steers it and not the hunter.
+pub(super) fn steer(step: &mut Step) {
+    let Some(mut cursor) = step.hunter.cursor.take() else { return };
+    let tuning = &step.tuning.teledash;
+    if !step.held(Buttons::DASH) {
+        return go(step, cursor);
+    }
+    let chest = step.hunter.pos + at_height(cursor.offset, step.tuning.body.height / 2.0);
+    let in_terrain = step.arena.deepest_contact(chest, 0.02, 0.01).is_some();
+    let speed = tuning.cursor_speed * if in_terrain { tuning.terrain_factor } else { 1.0 };
+    cursor.offset = (cursor.offset + step.wish * speed * DT).clamp_length_max(tuning.range);
+
+    step.wish = if cursor.run_left > 0 { cursor.run } else { Vec2::ZERO };
+    count_down(&mut cursor.run_left);
+    step.hunter.cursor = Some(cursor);
+}
+
+fn go(step: &mut Step, cursor: Cursor) {
+    let to = cursor.destination(step.hunter.pos, step.body(), step.tuning.teledash.height);
+    step.hunter.dash_cooldown = step.hunter.dash(step.tuning).map_or(0, |dash| dash.cooldown.ticks());
+    rail::let_go(step);
+    step.teleport(to, Event::Teledash);
+}

@@ -1,0 +1,55 @@
+//! The telepod: thrown with one press, teleported to with the next.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Step, air, rail};
+use crate::event::Event;
+use crate::math::{Vec3, at_height};
+use crate::time::count_down;
+
+/// It collides as its thrower's body would, so wherever it is, she fits.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pod {
+    pub pos: Vec3,
+    /// `None` once it has landed.
+    vel: Option<Vec3>,
+    low: bool,
+    life: u16,
+}
+
+impl Pod {
+    pub fn has_landed(&self) -> bool {
+        self.vel.is_none()
+    }
+}
+
+/// Throws toward the aim, at most `range` away.
+pub(crate) fn throw(step: &mut Step, range: f32) {
+    let (tuning, hunter) = (&step.tuning.telepod, &mut *step.hunter);
+    let vel = at_height(
+        step.input.aim().clamp_length_max(range) / tuning.flight.0,
+        step.tuning.gravity.heavy * tuning.flight.0 / 2.0,
+    );
+    hunter.pod = Some(Pod { pos: hunter.pos, vel: Some(vel), low: hunter.low, life: tuning.life.ticks() });
+}
+
+pub(crate) fn teleport(step: &mut Step) {
+    if let Some(pod) = step.hunter.pod.take() {
+        step.hunter.low = pod.low;
+        rail::let_go(step);
+        step.teleport(pod.pos, Event::Telepod);
+    }
+}
+
+pub(super) fn fly(step: &mut Step) {
+    let Some(pod) = &mut step.hunter.pod else { return };
+    if let Some(vel) = &mut pod.vel {
+        let rise = air::pull_heavy(vel, &step.tuning.gravity);
+        if Body::new(step.arena, step.tuning, pod.low).fly(&mut pod.pos, vel, rise).supported {
+            pod.vel = None;
+        }
+    }
+    if count_down(&mut pod.life) || pod.pos.y < step.arena.layout.abyss {
+        step.hunter.pod = None;
+    }
+}

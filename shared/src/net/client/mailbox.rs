@@ -1,0 +1,59 @@
+//! The seam between the client and whatever carries its packets.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use bytes::Bytes;
+use lightyear::link::recv_payload_from_bytes;
+use lightyear::prelude::{Client, Link, LinkSystems};
+
+use crate::net::{Toward, is_plausible};
+
+/// What IP and UDP add to each packet.
+const HEADER_BYTES: usize = 28;
+/// More packets than this in one frame are a stall's backlog. The old ones would only drag the clock back.
+const MAX_BACKLOG: usize = 32;
+
+#[derive(Resource, Default)]
+pub struct Mailbox {
+    inbox: VecDeque<Bytes>,
+    outbox: Vec<Bytes>,
+    /// Totals, with IP and UDP headers.
+    pub bytes_down: usize,
+    pub bytes_up: usize,
+}
+
+impl Mailbox {
+    pub fn deliver(&mut self, packet: Bytes) {
+        self.bytes_down += packet.len() + HEADER_BYTES;
+        if is_plausible(&packet, Toward::Client) {
+            if self.inbox.len() == MAX_BACKLOG {
+                self.inbox.pop_front();
+            }
+            self.inbox.push_back(packet);
+        }
+    }
+
+    pub fn collect(&mut self) -> impl Iterator<Item = Bytes> {
+        self.outbox.drain(..)
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Mailbox>()
+        .add_systems(PreUpdate, take_in.in_set(LinkSystems::Receive))
+        .add_systems(PostUpdate, put_out.in_set(LinkSystems::Send));
+}
+
+fn take_in(mut mailbox: ResMut<Mailbox>, mut link: Single<&mut Link, With<Client>>) {
+    for packet in mailbox.inbox.drain(..) {
+        link.recv.push_raw(recv_payload_from_bytes(packet));
+    }
+}
+
+fn put_out(mut mailbox: ResMut<Mailbox>, mut link: Single<&mut Link, With<Client>>) {
+    for packet in link.send.drain() {
+        mailbox.bytes_up += packet.len() + HEADER_BYTES;
+        mailbox.outbox.push(packet);
+    }
+}

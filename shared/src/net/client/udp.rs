@@ -1,0 +1,91 @@
+//! Carries a client's packets over a real socket, through the link model.
+//!
+//! Threads do the waiting, so that the model's delay is not rounded up to the client's frames.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, Weak};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+
+use super::Mailbox;
+use crate::net::MAX_PACKET_BYTES;
+use crate::net::link::{LinkSpec, Wire};
+
+/// How soon the receiving thread notices that the link is gone.
+const POLL: Duration = Duration::from_millis(200);
+
+pub struct UdpLink {
+    start: Instant,
+    up: Sender<Bytes>,
+    down: Arc<Mutex<Wire>>,
+    sending: JoinHandle<()>,
+}
+
+impl UdpLink {
+    pub fn open(server: SocketAddr, spec: LinkSpec, seed: u64) -> io::Result<Self> {
+        let local: IpAddr = match server.ip() {
+            ip if ip.is_loopback() => ip,
+            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let socket = UdpSocket::bind((local, 0))?;
+        socket.connect(server)?;
+        socket.set_read_timeout(Some(POLL))?;
+
+        let (start, [up_wire, down_wire], (up, outgoing)) = (Instant::now(), Wire::pair(spec, seed), channel());
+        let down = Arc::new(Mutex::new(down_wire));
+        let (reader, incoming) = (socket.try_clone()?, Arc::downgrade(&down));
+        thread::spawn(move || receive(&reader, &incoming, start));
+        let sending = thread::spawn(move || send(&socket, up_wire, &outgoing, start));
+        Ok(Self { start, up, down, sending })
+    }
+
+    /// Puts the packets that have arrived in the mailbox.
+    pub fn deliver(&self, mailbox: &mut Mailbox) {
+        let Ok(mut wire) = self.down.lock() else { return };
+        while let Some(packet) = wire.receive(self.start.elapsed()) {
+            mailbox.deliver(packet);
+        }
+    }
+
+    /// Sends the packets that wait in the mailbox.
+    pub fn collect(&self, mailbox: &mut Mailbox) {
+        mailbox.collect().for_each(|packet| drop(self.up.send(packet)));
+    }
+
+    /// Stops taking packets. The thread that it returns ends once those in flight have left.
+    pub fn close(self) -> JoinHandle<()> {
+        self.sending
+    }
+}
+
+fn send(socket: &UdpSocket, mut wire: Wire, outgoing: &Receiver<Bytes>, start: Instant) {
+    loop {
+        while let Some(packet) = wire.receive(start.elapsed()) {
+            // A packet that cannot be sent is a lost packet, and silence ends the connection in its own time.
+            drop(socket.send(&packet));
+        }
+        let wait = wire.next_arrival().map(|due| due.saturating_sub(start.elapsed()));
+        match (outgoing.recv_timeout(wait.unwrap_or(POLL)), wait) {
+            (Ok(packet), _) => wire.send(packet, start.elapsed()),
+            (Err(RecvTimeoutError::Timeout), _) => {}
+            (Err(RecvTimeoutError::Disconnected), Some(wait)) => thread::sleep(wait),
+            (Err(RecvTimeoutError::Disconnected), None) => return,
+        }
+    }
+}
+
+fn receive(socket: &UdpSocket, incoming: &Weak<Mutex<Wire>>, start: Instant) {
+    let mut buffer = [0; MAX_PACKET_BYTES];
+    loop {
+        let received = socket.recv(&mut buffer);
+        let Some(wire) = incoming.upgrade() else { return };
+        if let (Ok(length), Ok(mut wire)) = (received, wire.lock()) {
+            wire.send(Bytes::copy_from_slice(&buffer[..length]), start.elapsed());
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The other hunters, interpolated on a cursor that frame arrivals drive, and their events, played at that cursor.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use bevy::prelude::*;
+use lightyear::prelude::{Connected, MessageReceiver, MessageSender, MessageSystems};
+
+use super::{Happening, Journal, Session};
+use crate::net::frame::Frame;
+use crate::net::protocol::{EventAck, Unreliable};
+use crate::pose::Pose;
+use crate::time::{TICK, TICK_HZ, Tick};
+
+/// The share of each arrival's earliness or lateness that the arrival clock takes on.
+const CLOCK_GAIN: f64 = 0.03;
+/// An error of more ticks than this is a stall, and is jumped over.
+const JUMP_TICKS: f64 = 30.0;
+/// The cursor runs at most this much faster or slower than time to reach its place.
+const MAX_SLEW: f64 = 0.2;
+/// The cushion grows by the first for each tick starved and shrinks by the second for each tick fed. It settles where
+/// the share of time starved is their ratio.
+const CUSHION_GROWTH: f64 = 0.4;
+const CUSHION_DECAY: f64 = 0.001;
+const CUSHION_TICKS: std::ops::RangeInclusive<f64> = 0.5..=7.0;
+
+#[derive(Resource)]
+pub struct View {
+    /// The ticks between frames.
+    interval: f64,
+    /// In order of tick, from the last one at or before the cursor.
+    frames: VecDeque<(Tick, Vec<Pose>)>,
+    /// The tick of the frame that is due to arrive, less this client's own time in ticks.
+    arrival_clock: Option<f64>,
+    /// The delay that jitter and loss call for, in ticks.
+    cushion: f64,
+    cursor: f64,
+    poses: Vec<Pose>,
+    health: u32,
+    input_gap: Option<u8>,
+    /// Every event numbered below this has come, and so have those in `events_ahead`.
+    next_event: u32,
+    events_ahead: BTreeSet<u32>,
+    /// Events that the cursor has yet to reach.
+    waiting: Vec<Happening>,
+}
+
+impl View {
+    pub(super) fn new(snapshot_hz: u8) -> Self {
+        Self {
+            interval: (f64::from(TICK_HZ) / f64::from(snapshot_hz)).ceil(),
+            frames: VecDeque::new(),
+            arrival_clock: None,
+            cushion: 2.0,
+            cursor: 0.0,
+            poses: Vec::new(),
+            health: 0,
+            input_gap: None,
+            next_event: 0,
+            events_ahead: BTreeSet::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    /// The other hunters at the cursor. One's own is among them while it is carried.
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    /// The server's tick that the poses show.
+    pub fn tick(&self) -> f64 {
+        self.cursor.min(self.newest().into())
+    }
+
+    /// Whether there is no frame to interpolate toward.
+    pub fn is_starved(&self) -> bool {
+        self.cursor > f64::from(self.newest())
+    }
+
+    /// One's own health.
+    pub fn health(&self) -> u32 {
+        self.health
+    }
+
+    pub(super) fn input_gap(&self) -> Option<u8> {
+        self.input_gap
+    }
+
+    fn newest(&self) -> Tick {
+        self.frames.back().map_or(0, |(tick, _)| *tick)
+    }
+
+    fn take_poses(&mut self, frame: &Frame) {
+        if frame.tick > self.newest() {
+            (self.health, self.input_gap) = (frame.health, frame.input_gap);
+        }
+        if let Err(place) = self.frames.binary_search_by_key(&frame.tick, |(tick, _)| *tick) {
+            self.frames.insert(place, (frame.tick, frame.poses.iter().map(|packed| Pose::from(*packed)).collect()));
+        }
+    }
+
+    /// The frame's events that have not come before.
+    fn take_events(&mut self, frame: &Frame) -> Vec<Happening> {
+        self.next_event = self.next_event.max(frame.first_event);
+        let fresh = frame.events.iter().filter(|numbered| {
+            let number = frame.first_event.saturating_add(numbered.index.into());
+            number >= self.next_event && self.events_ahead.insert(number)
+        });
+        let fresh = fresh
+            .map(|numbered| Happening {
+                player: numbered.player,
+                tick: frame.tick.saturating_sub(numbered.age.into()),
+                event: numbered.event,
+            })
+            .collect();
+        while let Some(number) = self.events_ahead.first().copied().filter(|number| *number <= self.next_event) {
+            self.events_ahead.remove(&number);
+            self.next_event = self.next_event.max(number.saturating_add(1));
+        }
+        fresh
+    }
+
+    fn note_arrival(&mut self, now: f64) {
+        let sample = f64::from(self.newest()) - now;
+        let steady = self.arrival_clock.filter(|clock| (sample - clock).abs() < JUMP_TICKS);
+        self.arrival_clock = Some(steady.map_or(sample, |clock| clock + (sample - clock) * CLOCK_GAIN));
+    }
+
+    fn advance(&mut self, now: f64, elapsed: f64) {
+        let Some(clock) = self.arrival_clock else { return };
+        let error = now + clock - self.interval - self.cushion - (self.cursor + elapsed);
+        let slew = MAX_SLEW * elapsed;
+        self.cursor += elapsed + if error.abs() > JUMP_TICKS { error } else { error.clamp(-slew, slew) };
+        let change = if self.is_starved() { CUSHION_GROWTH } else { -CUSHION_DECAY };
+        self.cushion = (self.cushion + change * elapsed).clamp(*CUSHION_TICKS.start(), *CUSHION_TICKS.end());
+
+        while self.frames.get(1).is_some_and(|(tick, _)| f64::from(*tick) <= self.cursor) {
+            self.frames.pop_front();
+        }
+        let Some((from_tick, from)) = self.frames.front() else { return };
+        let (to_tick, to) = self.frames.get(1).unwrap_or(&self.frames[0]);
+        let share =
+            ((self.cursor - f64::from(*from_tick)) / f64::from((to_tick - from_tick).max(1))).clamp(0.0, 1.0) as f32;
+        let blend =
+            |pose: &Pose| to.iter().find(|next| next.id == pose.id).map_or(*pose, |next| pose.toward(next, share));
+        self.poses = from.iter().map(blend).collect();
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, follow_frames.after(MessageSystems::Receive));
+}
+
+fn follow_frames(
+    time: Res<Time<Real>>,
+    session: Res<Session>,
+    mut view: ResMut<View>,
+    mut journal: ResMut<Journal>,
+    link: Single<(&mut MessageReceiver<Frame>, &mut MessageSender<EventAck>), With<Connected>>,
+) {
+    let (mut frames, mut acks) = link.into_inner();
+    let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
+    let mut had_events = false;
+    for frame in frames.receive() {
+        view.take_poses(&frame);
+        had_events |= !frame.events.is_empty();
+        for happening in view.take_events(&frame) {
+            if Some(happening.player) != session.me {
+                view.waiting.push(happening);
+                continue;
+            }
+            // One's own hunter is drawn in the present, so what happens to it waits for no cursor.
+            journal.confirmed.push(happening.event);
+            journal.happenings.extend(happening.event.cue().is_none().then_some(happening));
+        }
+    }
+    if had_events {
+        acks.send::<Unreliable>(EventAck(view.next_event));
+    }
+    if view.newest() > newest {
+        view.note_arrival(now);
+    }
+    view.advance(now, time.delta().div_duration_f64(TICK));
+    let cursor = view.tick();
+    journal.happenings.extend(view.waiting.extract_if(.., |happening| f64::from(happening.tick) <= cursor));
+}

@@ -1,0 +1,85 @@
+//! The one unreliable message that shows a client everyone else: packed poses, and numbered events.
+
+use serde::{Deserialize, Serialize};
+
+use crate::event::{Event, PlayerId};
+use crate::hunter::Stance;
+use crate::math::{Vec3, pack_yaw, unpack_yaw};
+use crate::pose::{Marks, Pose};
+use crate::time::Tick;
+use crate::tuning::PartId;
+
+/// The most poses and events in a frame. Together they fit one packet.
+pub const MAX_POSES: usize = 32;
+pub const MAX_EVENTS: usize = 14;
+
+/// Positions travel in steps of 1.6 cm.
+const STEPS_PER_METRE: f32 = 64.0;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Frame {
+    pub tick: Tick,
+    /// The receiver's own health.
+    pub health: u32,
+    /// The longest recent run of the receiver's input packets that went missing. `None` until its inputs arrive.
+    pub input_gap: Option<u8>,
+    /// The nearest hunters.
+    pub poses: Vec<PackedPose>,
+    /// The number of the oldest event that the server still offers.
+    pub first_event: u32,
+    pub events: Vec<NumberedEvent>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct NumberedEvent {
+    /// Its number, less the frame's `first_event`.
+    pub index: u16,
+    /// The ticks from it to the frame.
+    pub age: u16,
+    pub player: PlayerId,
+    pub event: Event,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct PackedPose {
+    id: PlayerId,
+    pos: [i32; 3],
+    facing: i8,
+    stance: Stance,
+    marks: Marks,
+    health: u8,
+    teleports: u8,
+    swing: Option<(PartId, u8)>,
+}
+
+impl From<Pose> for PackedPose {
+    fn from(pose: Pose) -> Self {
+        let pack_share = |share: f32| (share * f32::from(u8::MAX)).ceil() as u8;
+        Self {
+            id: pose.id,
+            pos: (pose.pos * STEPS_PER_METRE).round().as_ivec3().into(),
+            facing: pack_yaw(pose.facing),
+            stance: pose.stance,
+            marks: pose.marks,
+            health: pack_share(pose.health),
+            teleports: pose.teleports,
+            swing: pose.swing.map(|(attack, progress)| (attack, pack_share(progress))),
+        }
+    }
+}
+
+impl From<PackedPose> for Pose {
+    fn from(packed: PackedPose) -> Self {
+        let unpack_share = |share: u8| f32::from(share) / f32::from(u8::MAX);
+        Self {
+            id: packed.id,
+            pos: Vec3::from(packed.pos.map(|steps| steps as f32)) / STEPS_PER_METRE,
+            facing: unpack_yaw(packed.facing),
+            stance: packed.stance,
+            marks: packed.marks,
+            health: unpack_share(packed.health),
+            teleports: packed.teleports,
+            swing: packed.swing.map(|(attack, progress)| (attack, unpack_share(progress))),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The protocol, the link model, joining, and the predicting client without a window.
+//!
+//! Lightyear carries the connection, inputs and the owner's exact [`Hunter`](crate::hunter::Hunter), which it
+//! predicts and reconciles. Neither end gives it a socket: packets enter and leave at its `Link` component, so the
+//! same netcode runs over UDP and in virtual time.
+
+pub mod client;
+pub mod clock;
+pub mod frame;
+pub mod join;
+pub mod link;
+pub mod protocol;
+
+use std::time::Duration;
+
+use bevy::app::{TaskPoolOptions, TaskPoolPlugin};
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::prelude::*;
+use bevy::state::app::StatesPlugin;
+use bevy::time::TimePlugin;
+pub use bytes::Bytes;
+
+/// The largest datagram that either end reads.
+pub const MAX_PACKET_BYTES: usize = 1500;
+
+/// Silence for this long ends a connection. After any shorter stall, the missed ticks are played.
+pub const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Lightyear logs ordinary packet loss as errors, and its other troubles reach the game as a status.
+pub const LOG_FILTER: &str = "warn,swoop=info,lightyear=off,bevy_replicon=off";
+
+/// An app with a clock and nothing to show.
+pub fn headless_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) },
+        TimePlugin,
+        StatesPlugin,
+    ));
+    app
+}
+
+/// Readies a headless app to be updated by hand. Its systems are so small that threads only slow them.
+pub fn finish(app: &mut App) {
+    app.finish();
+    app.cleanup();
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+}
+
+/// Which end a packet is going to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Toward {
+    Server,
+    Client,
+}
+
+/// Whether a packet's first byte is one that the other end could have sent. Lightyear panics on some that are not.
+pub fn is_plausible(packet: &[u8], toward: Toward) -> bool {
+    let Some(prefix) = packet.first() else { return false };
+    let (sequence_bytes, kind) = (prefix >> 4, prefix & 0xf);
+    // The kinds of netcode.io: request, denied, challenge, response, keep-alive, payload, disconnect.
+    let expected = match toward {
+        Toward::Server => matches!(kind, 3..=6),
+        Toward::Client => matches!(kind, 1 | 2 | 4..=6),
+    };
+    (expected && (1..=8).contains(&sequence_bytes)) || (toward == Toward::Server && is_request(packet))
+}
+
+/// Whether a packet asks to connect.
+pub fn is_request(packet: &[u8]) -> bool {
+    packet.first() == Some(&0)
+}

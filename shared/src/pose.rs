@@ -1,0 +1,92 @@
+//! What one hunter sees of another: enough to draw it, to aim at it and to judge a hit on it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::event::PlayerId;
+use crate::hunter::{Hunter, Mode, Stance};
+use crate::input::Buttons;
+use crate::math::{Vec3, lerp, wrap};
+use crate::tuning::{PartId, Tuning};
+
+/// The states that show on top of a stance.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Marks(u16);
+
+bitflags::bitflags! {
+    impl Marks: u16 {
+        /// Jump is held: light gravity in the air, the boost on a rail.
+        const JUMP_HELD = 1;
+        const LOW = 1 << 1;
+        const MINOR_SLOW = 1 << 2;
+        const MAJOR_SLOW = 1 << 3;
+        const GUARDING = 1 << 4;
+        const INVULNERABLE = 1 << 5;
+        const EMPOWERED = 1 << 6;
+        const SPIKED = 1 << 7;
+        const CARRIED = 1 << 8;
+        const SWOOPING = 1 << 9;
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Pose {
+    pub id: PlayerId,
+    pub pos: Vec3,
+    pub facing: f32,
+    pub stance: Stance,
+    pub marks: Marks,
+    /// The share of full health.
+    pub health: f32,
+    pub teleports: u8,
+    /// The attack under way, and the share of its timeline that has run.
+    pub swing: Option<(PartId, f32)>,
+}
+
+impl Pose {
+    pub fn of(id: PlayerId, hunter: &Hunter, health: f32, tuning: &Tuning) -> Self {
+        let mut marks = Marks::empty();
+        marks.set(Marks::JUMP_HELD, hunter.held.contains(Buttons::JUMP));
+        marks.set(Marks::LOW, hunter.low);
+        marks.set(Marks::MINOR_SLOW, hunter.slows.minor > 0);
+        marks.set(Marks::MAJOR_SLOW, hunter.slows.major > 0);
+        marks.set(Marks::GUARDING, hunter.is_guarding(tuning));
+        marks.set(Marks::INVULNERABLE, hunter.is_invulnerable(tuning));
+        marks.set(Marks::EMPOWERED, hunter.arms.empowered > 0);
+        marks.set(Marks::SPIKED, hunter.mode == Mode::Spiked);
+        marks.set(Marks::CARRIED, hunter.mode == Mode::Downed { carried: true });
+        marks.set(Marks::SWOOPING, matches!(hunter.mode, Mode::Glide(glide) if glide.swooping));
+        Self {
+            id,
+            pos: hunter.pos,
+            facing: hunter.facing,
+            stance: hunter.stance(),
+            marks,
+            health,
+            teleports: hunter.teleports(),
+            swing: hunter.arms.progress(tuning),
+        }
+    }
+
+    /// The pose a share of the way to `next`. Nothing is ever drawn between the ends of a teleport.
+    pub fn toward(&self, next: &Self, share: f32) -> Self {
+        if self.teleports != next.teleports {
+            return if share < 1.0 { *self } else { *next };
+        }
+        let swing = match (self.swing, next.swing) {
+            (Some((attack, from)), Some((same, to))) if attack == same && from <= to => {
+                Some((attack, lerp(from, to, share)))
+            }
+            _ => self.swing,
+        };
+        Self {
+            pos: self.pos.lerp(next.pos, share),
+            facing: self.facing + wrap(next.facing - self.facing) * share,
+            swing,
+            ..*self
+        }
+    }
+
+    pub fn height(&self, tuning: &Tuning) -> f32 {
+        if self.marks.contains(Marks::LOW) { tuning.body.low_height } else { tuning.body.height }
+    }
+}
