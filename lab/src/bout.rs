@@ -103,6 +103,7 @@ impl Bout {
         }
         stage.game_mut().game.restart(config.mode);
         stage.game_mut().add_npcs();
+        stage.game_mut().game.forget_events();
         stage.reset_meters();
         Ok(stage)
     }

@@ -57,21 +57,6 @@ impl Peer {
         self.session().me
     }
 
-    fn frame(&mut self, now: Duration) {
-        while let Some(packet) = self.down.receive(now) {
-            self.client.get_mut::<Mailbox>().deliver(packet);
-        }
-        self.backlog += TICK.mul_f64(self.clock_rate);
-        if self.stall > 0 {
-            self.stall -= 1;
-            return;
-        }
-        self.client.update(std::mem::take(&mut self.backlog));
-        self.meter.read(&self.client);
-        self.drift.note_predictions(&self.client);
-        self.post(now);
-    }
-
     fn post(&mut self, now: Duration) {
         self.client.get_mut::<Mailbox>().collect().for_each(|packet| self.up.send(packet, now));
     }
@@ -143,23 +128,52 @@ impl Rig {
         (0..ticks).for_each(|_| self.tick());
     }
 
-    /// A frame of each client, then one of the server.
+    /// A tick of time, a frame of each client that is awake, then one of the server.
     pub fn tick(&mut self) {
-        self.now += TICK;
-        self.peers.iter_mut().for_each(|peer| peer.frame(self.now));
-        self.server_backlog += 1;
-        if self.server_stall > 0 {
-            self.server_stall -= 1;
-            return;
+        self.wait(TICK);
+        for index in 0..self.peers.len() {
+            let peer = &mut self.peers[index];
+            peer.backlog += TICK.mul_f64(peer.clock_rate);
+            if peer.stall == 0 {
+                let elapsed = std::mem::take(&mut peer.backlog);
+                self.client_frame(index, elapsed);
+            } else {
+                peer.stall -= 1;
+            }
         }
+        if self.server_stall == 0 {
+            self.server_frame();
+        } else {
+            self.server_stall -= 1;
+            self.server_backlog += 1;
+        }
+    }
 
+    pub fn wait(&mut self, time: Duration) {
+        self.now += time;
+    }
+
+    /// A frame of one client, which it takes to come `elapsed` after its last.
+    pub fn client_frame(&mut self, index: usize, elapsed: Duration) {
+        let peer = &mut self.peers[index];
+        while let Some(packet) = peer.down.receive(self.now) {
+            peer.client.get_mut::<Mailbox>().deliver(packet);
+        }
+        peer.client.update(elapsed);
+        peer.meter.read(&peer.client);
+        peer.drift.note_predictions(&peer.client);
+        peer.post(self.now);
+    }
+
+    /// A frame of the server, which plays a tick and any that it slept through.
+    pub fn server_frame(&mut self) {
         let began = Instant::now();
         for peer in &mut self.peers {
             while let Some(packet) = peer.up.receive(self.now) {
                 self.server.receive(peer.address, packet);
             }
         }
-        self.server.advance(std::mem::take(&mut self.server_backlog));
+        self.server.advance(1 + std::mem::take(&mut self.server_backlog));
         self.server.collect(|address, packet| {
             if let Ok(index) = self.peers.binary_search_by_key(&address, |peer| peer.address) {
                 self.peers[index].down.send(packet, self.now);

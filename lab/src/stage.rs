@@ -92,6 +92,13 @@ impl<D: Driver + Default> Stage<D> {
         }
     }
 
+    pub fn rig_mut(&mut self) -> Option<&mut Rig> {
+        match &mut self.backend {
+            Backend::Direct(..) => None,
+            Backend::Networked(rig, _) => Some(rig),
+        }
+    }
+
     /// The clients, in the order of the players. There are none without a network.
     pub fn peers(&self) -> &[Peer] {
         self.rig().map_or(&[], |rig| &rig.peers)
@@ -99,9 +106,13 @@ impl<D: Driver + Default> Stage<D> {
 
     /// Forgets what has been measured so far.
     pub fn reset_meters(&mut self) {
-        if let Backend::Networked(rig, _) = &mut self.backend {
+        if let Some(rig) = self.rig_mut() {
             rig.peers.iter_mut().for_each(|peer| peer.meter = Meter::default());
         }
+    }
+
+    pub fn run(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.tick());
     }
 
     pub fn tick(&mut self) {

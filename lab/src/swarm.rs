@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use swoop_shared::bots::{Bot, Routes};
-use swoop_shared::net::client::{Headless, Mailbox, Prediction, Session, Status, Ticket, UdpLink};
-use swoop_shared::net::join::{self, Address, Hello};
+use swoop_shared::net::client::{Prediction, Remote, Session, Status};
+use swoop_shared::net::join::{Address, Hello};
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::time::TICK;
 
@@ -30,24 +30,18 @@ pub struct Swarm {
 }
 
 struct Member {
-    client: Headless,
-    link: UdpLink,
+    remote: Remote,
     meter: Meter,
-    last_frame: Instant,
 }
 
 impl Member {
     fn frame(&mut self) {
-        self.link.deliver(self.client.get_mut());
-        let elapsed = self.last_frame.elapsed();
-        self.last_frame += elapsed;
-        self.client.update(elapsed);
-        self.link.collect(self.client.get_mut::<Mailbox>());
-        self.meter.read(&self.client);
+        self.remote.update();
+        self.meter.read(&self.remote.client);
     }
 
     fn status(&self) -> Status {
-        self.client.get::<Session>().status
+        self.remote.client.get::<Session>().status
     }
 }
 
@@ -55,14 +49,7 @@ impl Swarm {
     pub fn run(&self, progress: &ProgressBar) -> Result<Summary> {
         let mut members = Vec::new();
         let summary = self.join(&mut members).map(|()| self.play(&mut members, progress));
-        let goodbyes: Vec<_> = members
-            .into_iter()
-            .map(|mut member| {
-                member.client.disconnect();
-                member.link.collect(member.client.get_mut());
-                member.link.close()
-            })
-            .collect();
+        let goodbyes: Vec<_> = members.into_iter().map(|member| member.remote.leave()).collect();
         goodbyes.into_iter().for_each(|goodbye| drop(goodbye.join()));
         summary
     }
@@ -70,14 +57,14 @@ impl Swarm {
     fn join(&self, members: &mut Vec<Member>) -> Result<()> {
         let mut routes = None;
         for number in 0..self.players {
-            let (welcome, peer) =
-                join::ask(&self.server, &Hello { name: format!("Swarm {}", number + 1), ..Hello::default() })?;
-            let (ticket, seed) = (Ticket::try_from(welcome)?, self.seed.rotate_left(8) ^ number as u64);
-            let routes = routes.get_or_insert_with(|| Arc::new(Routes::survey(&ticket.rules)));
-            let bot = Bot::new(Arc::clone(routes), ticket.rules.tuning.find_skill(&self.skill)?.clone(), false, seed);
-            let (client, link) = (Headless::new(ticket, BotDriver(Some(bot))), UdpLink::open(peer, self.link, seed)?);
-            members.push(Member { client, link, meter: Meter::default(), last_frame: Instant::now() });
-            members.iter_mut().filter(|member| member.last_frame.elapsed() >= TICK).for_each(Member::frame);
+            let hello = Hello { name: format!("Swarm {}", number + 1), ..Hello::default() };
+            let seed = self.seed.rotate_left(8) ^ number as u64;
+            let remote = Remote::join(&self.server, &hello, self.link, seed, |ticket| {
+                let routes = routes.get_or_insert_with(|| Arc::new(Routes::survey(&ticket.rules)));
+                let skill = ticket.rules.tuning.find_skill(&self.skill)?.clone();
+                anyhow::Ok(BotDriver(Some(Bot::new(Arc::clone(routes), skill, false, seed))))
+            })?;
+            members.push(Member { remote, meter: Meter::default() });
         }
         let began = Instant::now();
         while let Some(status) = members.iter().map(Member::status).find(|status| *status != Status::Playing) {
@@ -97,7 +84,7 @@ impl Swarm {
         let (mut watch, mut tick, began) = (Watch::default(), 0, Instant::now());
         while tick < self.ticks && members.iter().any(|member| member.status() == Status::Playing) {
             tick = next_frame(members, began).min(self.ticks);
-            for (number, Member { client, .. }) in members.iter().enumerate() {
+            for (number, Member { remote: Remote { client, .. }, .. }) in members.iter().enumerate() {
                 watch.check_client(tick, number, client);
                 if let Some(hunter) = client.get::<Prediction>().hunter() {
                     watch.check_hunter(tick, number, hunter, &client.get::<Session>().rules);
@@ -111,7 +98,7 @@ impl Swarm {
             .iter()
             .flat_map(|member| &member.meter.events)
             .for_each(|(name, count)| *events.entry(name).or_default() += count);
-        let clients: Vec<_> = members.iter().map(|member| (&member.client, &member.meter)).collect();
+        let clients: Vec<_> = members.iter().map(|member| (&member.remote.client, &member.meter)).collect();
         Summary { events, violations: watch.violations(), ..Summary::of_clients(tick, self.players, &clients) }
     }
 }

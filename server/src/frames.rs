@@ -117,6 +117,7 @@ fn send_frames(
         sender.send::<Unreliable>(Frame {
             tick,
             health: viewer.vitals.health.ceil() as u32,
+            bucket: (viewer.vitals.bucket / game.rules().tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
             input_gap: uplink.longest_gap(),
             poses: shown.into_iter().take(MAX_POSES).map(|(_, packed)| packed).collect(),
             first_event: queue.first,

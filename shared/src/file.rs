@@ -88,7 +88,8 @@ impl Source {
 
     /// Turns a table that came from this file into a `T`.
     pub fn decode<T: DeserializeOwned>(&self, table: Spanned<DeTable<'_>>) -> Result<T, FileError> {
-        T::deserialize(Deserializer::from(table)).map_err(|error| self.error(error.span(), error.message()))
+        T::deserialize(Deserializer::from(table))
+            .map_err(|error| self.error(error.span(), &with_suggestion(error.message())))
     }
 
     /// Points a flaw at its line, or at the nearest table around it that the file has.
@@ -114,4 +115,31 @@ impl Source {
         let line = self.text.lines().nth(number - 1).unwrap_or_default();
         FileError(format!("{}:{number}: {message}\n  {number} | {:.160}", self.name, line.trim()))
     }
+}
+
+/// Serde lists the allowed names after an unknown one, each in backticks. This adds the nearest of them.
+fn with_suggestion(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    let unknown = names.next().filter(|_| message.starts_with("unknown "));
+    format!("{message}{}", unknown.map_or(String::new(), |unknown| suggestion(unknown, names)))
+}
+
+/// "; did you mean `x`?" for the one of `names` that is most like `unknown`, or nothing if none is.
+fn suggestion<'a>(unknown: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), name);
+    let nearest =
+        names.into_iter().filter(|name| likeness(name) >= 0.5).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.map_or(String::new(), |name| format!("; did you mean `{name}`?"))
+}
+
+/// The place of `name` among `names`, in any letter case, or the rest of a sentence that says what is allowed.
+pub fn find_name<'a>(name: &str, names: impl IntoIterator<Item = &'a str, IntoIter: Clone>) -> Result<usize, String> {
+    let names = names.into_iter();
+    names.clone().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        format!(
+            "is `{name}`; it must be one of {}{}",
+            names.clone().collect::<Vec<_>>().join(", "),
+            suggestion(name, names)
+        )
+    })
 }

@@ -7,6 +7,8 @@ use crate::math::Vec2;
 
 const MOVE_STEPS: f32 = 127.0;
 const AIM_STEPS_PER_METRE: f32 = 128.0;
+/// A runner moves 12 cm in a tick, so whole ticks would turn the edge of every hit into a miss.
+const VIEW_STEPS_PER_TICK: f32 = 4.0;
 const AIM_RANGE: f32 = 63.0;
 
 /// The buttons that are down. Presses are derived from it, so a repeated input repeats no press.
@@ -24,6 +26,16 @@ bitflags::bitflags! {
     }
 }
 
+/// Each button by its name in files.
+pub const BUTTONS: [(&str, Buttons); 6] = [
+    ("jump", Buttons::JUMP),
+    ("dash", Buttons::DASH),
+    ("primary", Buttons::PRIMARY),
+    ("secondary", Buttons::SECONDARY),
+    ("ability", Buttons::ABILITY),
+    ("guard", Buttons::GUARD),
+];
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub struct Input {
     pub buttons: Buttons,
@@ -32,8 +44,7 @@ pub struct Input {
     /// The packed yaw that a melee swing turns to. The sender chooses it from the enemies that it sees, so
     /// prediction never depends on a guess about another player.
     pub swing: i8,
-    /// How many ticks before this input lay the picture of the other hunters. Hits are rewound by it.
-    pub view_age: u8,
+    view_age: u8,
     /// How many ticks before this input lay the newest state from the server. Effects are scheduled by it.
     /// Zero means that nobody predicts this hunter.
     pub confirmed_age: u8,
@@ -56,6 +67,15 @@ impl Input {
     pub fn movement(&self) -> Vec2 {
         // One step short, so that rounding never leaves a full diagonal slower than a straight line.
         (Vec2::from(self.movement.map(f32::from)) / (MOVE_STEPS - 1.0)).clamp_length_max(1.0)
+    }
+
+    /// How many ticks before this input lay the picture of the other hunters. Hits are rewound by it.
+    pub fn view_age(&self) -> f32 {
+        f32::from(self.view_age) / VIEW_STEPS_PER_TICK
+    }
+
+    pub fn set_view_age(&mut self, ticks: f32) {
+        self.view_age = (ticks * VIEW_STEPS_PER_TICK).round() as u8;
     }
 
     /// The offset from the hunter to the point aimed at.

@@ -17,4 +17,5 @@ pub mod net;
 pub mod pose;
 pub mod rules;
 pub mod time;
+pub mod trial;
 pub mod tuning;

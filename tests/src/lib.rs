@@ -1,1 +1,120 @@
+//! Starts Swoop's real binaries for tests, and ends each one that it started.
 
+use std::io::{BufRead, BufReader, Read};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+/// No test waits longer than this for anything.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// A command for one of the workspace's binaries, which `cargo test` builds beside the tests.
+pub fn binary(name: &str) -> Command {
+    let tests = env::current_exe().expect("a test has a path");
+    let path: PathBuf = tests.ancestors().nth(2).expect("tests are in target/PROFILE/deps").join(name);
+    assert!(path.exists(), "{} is not built; run `cargo test` for the whole workspace", path.display());
+    let mut command = Command::new(path);
+    command.env("NO_COLOR", "1").env_remove("RUST_LOG");
+    command
+}
+
+/// Runs a command that must fail with this status, print nothing on standard output, and say these words.
+#[track_caller]
+pub fn assert_refuses(command: &mut Command, status: i32, words: &[&str]) {
+    let output = command.output().expect("it starts");
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {error}");
+    assert!(output.stdout.is_empty() && !error.contains("panicked"), "{command:?}: {error}");
+    assert!(words.iter().all(|word| error.contains(word)), "{command:?}: expected {words:?} in: {error}");
+}
+
+/// Runs a command that must succeed and print one JSON value.
+#[track_caller]
+pub fn json(command: &mut Command) -> serde_json::Value {
+    let output = command.output().expect("it starts");
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).expect("standard output is JSON")
+}
+
+/// A running process, which is ended when this is dropped.
+pub struct Process {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = spawned.unwrap_or_else(|error| {
+            panic!("cannot start {command:?}: {error}; `scripts/setup` installs what tests need")
+        });
+        let (sender, lines) = channel();
+        forward(child.stdout.take().expect("it is piped"), sender.clone());
+        forward(child.stderr.take().expect("it is piped"), sender);
+        Self { child, lines }
+    }
+
+    /// Starts a server on a free loopback port, and returns it with its address.
+    pub fn server(args: &[&str]) -> (Self, String) {
+        Self::listening(binary("swoop-server").args(["--bind", "127.0.0.1:0"]).args(args))
+    }
+
+    pub fn listening(command: &mut Command) -> (Self, String) {
+        let server = Self::start(command);
+        let address = server.wait_for("listening on ").rsplit(' ').next().expect("an address follows").to_owned();
+        (server, address)
+    }
+
+    /// Waits for a line, on either output, that holds `text`.
+    #[track_caller]
+    pub fn wait_for(&self, text: &str) -> String {
+        let (deadline, mut seen) = (Instant::now() + PATIENCE, Vec::new());
+        while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            if line.contains(text) {
+                return line;
+            }
+            seen.push(line);
+        }
+        panic!("no line held {text:?}:\n{}", seen.join("\n"));
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Sends SIGTERM, and waits for the end.
+    pub fn terminate(&mut self) -> ExitStatus {
+        assert!(Command::new("kill").arg(self.id().to_string()).status().expect("kill runs").success());
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        eventually("the process to end", || self.child.try_wait().expect("it is a child"))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        drop(self.child.kill());
+        drop(self.child.wait());
+    }
+}
+
+/// Asks until there is an answer.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(answer) = answer() {
+            return answer;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    panic!("gave up waiting for {what}");
+}
+
+fn forward(output: impl Read + Send + 'static, lines: Sender<String>) {
+    thread::spawn(move || BufReader::new(output).lines().map_while(Result::ok).for_each(|line| drop(lines.send(line))));
+}

@@ -8,10 +8,10 @@ use swoop_server::{Config, ServeArgs};
 use swoop_shared::file::FileError;
 use swoop_shared::game::MatchMode;
 use swoop_shared::net::join::Address;
-use swoop_shared::net::link::LinkSpec;
+use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::time::TICK_HZ;
 
-use super::{LINK_HELP, print, progress, require_none};
+use super::{print, progress, require_none};
 
 /// A day.
 const MAX_SECONDS: f64 = 86_400.0;

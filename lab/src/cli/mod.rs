@@ -10,8 +10,6 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-const LINK_HELP: &str = "perfect, cable, wifi, regional, mobile, overseas, awful, or rtt=120,jitter=10,loss=2,burst=3";
-
 /// Shows on standard error, and only if that is a terminal.
 fn progress(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent}% · {eta} left").expect("the template is valid");

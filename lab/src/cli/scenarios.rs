@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use swoop_lab::check::{Kind, check};
 use swoop_lab::scenario::{Run, Scenario, find_files};
 use swoop_shared::file::FileError;
-use swoop_shared::net::link::LinkSpec;
+use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::tuning::Tuning;
 
-use super::{LINK_HELP, progress};
+use super::progress;
 
 #[derive(clap::Args)]
 struct Common {
-    #[arg(long, help = format!("Make each player a predicting client on this link: {LINK_HELP}"))]
+    #[arg(long, help = format!("{LINK_HELP}. Each player is then a predicting client"))]
     link: Option<LinkSpec>,
     /// A file with the tuning keys to change. A scenario's own [tuning] overlays it
     #[arg(long, value_name = "FILE")]

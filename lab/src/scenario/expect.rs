@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 use strum::VariantNames;
 use swoop_shared::event::Event;
-use swoop_shared::file::{Flaw, require};
+use swoop_shared::file::{Flaw, find_name, require};
 use swoop_shared::hunter::Stance;
 use swoop_shared::time::Tick;
 
@@ -87,8 +87,7 @@ impl Expect {
 }
 
 fn find(key: &str, name: &str, names: &[&str]) -> Result<usize, Flaw> {
-    let found = names.iter().position(|known| known.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| Flaw::at([key], format!("is `{name}`; it must be one of {}", names.join(", "))))
+    find_name(name, names.iter().copied()).map_err(|message| Flaw::at([key], message))
 }
 
 impl Expectation {

@@ -46,6 +46,7 @@ impl<'a> Run<'a> {
             run.stage.game_mut().game.restart(mode);
             run.stage.game_mut().add_npcs();
         }
+        run.stage.game_mut().game.forget_events();
         run.stage.reset_meters();
         Ok(run)
     }

@@ -4,8 +4,8 @@ use bevy::prelude::Resource;
 use serde::Deserialize;
 use swoop_shared::arena::layout::Coords;
 use swoop_shared::bots::Senses;
-use swoop_shared::file::{Flaw, each, require};
-use swoop_shared::input::{Buttons, Input};
+use swoop_shared::file::{Flaw, each, find_name, require};
+use swoop_shared::input::{BUTTONS, Buttons, Input};
 use swoop_shared::math::Vec2;
 use swoop_shared::net::client::Driver;
 use swoop_shared::time::Tick;
@@ -55,10 +55,8 @@ impl Script {
 }
 
 fn button(name: &str) -> Result<Buttons, Flaw> {
-    Buttons::from_name(&name.to_ascii_uppercase()).ok_or_else(|| {
-        let names: Vec<String> = Buttons::all().iter_names().map(|(name, _)| name.to_ascii_lowercase()).collect();
-        Flaw::new(format!("is `{name}`; it must be one of {}", names.join(", ")))
-    })
+    let found = find_name(name, BUTTONS.map(|(name, _)| name)).map_err(Flaw::new)?;
+    Ok(BUTTONS[found].1)
 }
 
 /// Plays a script from the server's tick `start`.

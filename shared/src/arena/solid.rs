@@ -119,6 +119,11 @@ impl Solid {
         Some(Support { surface: self.top(nearest.x), rest: self.top(touch) - sag, overhang })
     }
 
+    /// Whether the line between two points passes through it.
+    pub fn blocks(&self, from: Vec3, to: Vec3) -> bool {
+        self.cast_ray(&Ray::new(from, to - from), 1.0).is_some()
+    }
+
     pub(super) fn cast_ray(&self, ray: &Ray, limit: f32) -> Option<f32> {
         self.shape.cast_local_ray(&Ray::new(self.turn_in(ray.origin - self.center), self.turn_in(ray.dir)), limit, true)
     }

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::fight::{Fighter, ready};
-use super::navigator::{Navigator, is_safe, skirt};
+use super::navigator::{Navigator, is_clear, is_safe, skirt};
 use super::pilot::tap;
 use super::{Routes, Senses};
 use crate::combat::Slot;
@@ -111,6 +111,9 @@ impl Bot {
                     (Running, 0.0)
                 }
             });
+            if !kit(senses).npc {
+                mind.navigator.watch_progress(input, senses, &mut mind.rng);
+            }
         } else {
             mind.navigator.forget();
             mind.enraged &= senses.hunter.mode != Mode::Dead;
@@ -148,7 +151,9 @@ impl Mind {
         let lasting = |time: Seconds| self.state == state && now < self.entered + Tick::from(time.ticks());
         let exposed = refuge(senses).is_some();
         let wanted = match state {
-            State::Recover => self.navigator.is_lost(senses) || self.navigator.is_committed(senses),
+            State::Recover => {
+                self.navigator.is_lost(senses) || self.navigator.is_committed(senses) || self.navigator.is_wandering()
+            }
             State::React => {
                 let stung = self.last_health - senses.health >= bots.react_health && now >= self.next_react;
                 lasting(bots.react_time) || (stung && (self.fighter.sharp || kit(senses).npc))
@@ -235,8 +240,8 @@ impl Mind {
         }
         let at_hand =
             offset.length() < self.routes.spacing * 1.5 && offset.y.abs() < 0.5 && self.navigator.is_running();
-        let clear = || senses.rules.arena.cast(senses.hunter.pos + Vec3::Y, goal + Vec3::Y).is_none();
-        let routed = if at_hand && clear() { None } else { self.navigator.go(goal, senses, &self.routes) };
+        let routed =
+            if at_hand && is_clear(offset.xz(), senses) { None } else { self.navigator.go(goal, senses, &self.routes) };
         routed.unwrap_or_else(|| {
             // With no way nearer, pace rather than stand.
             let way = if offset.y.abs() > 1.0 { offset.xz().perp() * self.strafe_side(senses) } else { offset.xz() };

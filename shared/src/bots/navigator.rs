@@ -1,6 +1,7 @@
 //! Gets a bot somewhere: plans a route, follows it link by link, and saves the bot when it falls.
 
 use std::collections::VecDeque;
+use std::f32::consts::TAU;
 
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -11,8 +12,9 @@ use super::pilot::{Pilot, Way, floor_below, switch_back, tap};
 use super::routes::{Link, Routes};
 use crate::hunter::Mode;
 use crate::input::{Buttons, Input};
-use crate::math::{Vec2, Vec3, Vec3Swizzles, direction};
-use crate::time::{TICK_HZ, Tick};
+use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, direction};
+use crate::movement::Body;
+use crate::time::{TICK_HZ, Tick, count_down};
 
 /// A route is kept at least this long while its goal moves.
 const REPLAN_TICKS: Tick = TICK_HZ / 2;
@@ -20,6 +22,9 @@ const REPLAN_TICKS: Tick = TICK_HZ / 2;
 const GOAL_SLACK: f32 = 3.0;
 /// How far down a floor still counts as ground to walk on.
 const SAFE_DROP: f32 = 6.0;
+/// A bot that stays this near one place for this long, or pushes against something for a third of it, is stuck.
+const LINGER_METRES: f32 = 1.5;
+const LINGER_TICKS: u16 = 4 * TICK_HZ as u16;
 
 pub(super) struct Navigator {
     legs: VecDeque<Pilot>,
@@ -29,13 +34,24 @@ pub(super) struct Navigator {
     taste: [f32; Way::COUNT],
     /// Whether it has already turned round on the rail that caught it.
     switched: bool,
+    /// Where it has been lingering, and how impatient it has grown.
+    lingering: (Vec3, u16),
+    /// The way that it is walking to get unstuck, and for how many more ticks.
+    wander: (Vec2, u16),
 }
 
 impl Navigator {
     pub fn new(rng: &mut Pcg32) -> Self {
         let mut taste = [0.0; Way::COUNT].map(|_| rng.random_range(0.4..1.6));
         taste[Way::Run as usize] = 1.0;
-        Self { legs: VecDeque::new(), planned: None, taste, switched: false }
+        Self {
+            legs: VecDeque::new(),
+            planned: None,
+            taste,
+            switched: false,
+            lingering: (Vec3::ZERO, 0),
+            wander: (Vec2::ZERO, 0),
+        }
     }
 
     pub fn forget(&mut self) {
@@ -116,10 +132,34 @@ impl Navigator {
         }
     }
 
+    /// No survey covers every nook. A bot that is getting nowhere walks off a little way, and plans from there.
+    pub fn watch_progress(&mut self, input: Input, senses: &Senses, rng: &mut Pcg32) {
+        count_down(&mut self.wander.1);
+        if senses.distance(self.lingering.0) > LINGER_METRES {
+            self.lingering = (senses.hunter.pos, 0);
+        }
+        self.lingering.1 += if input.movement() == Vec2::ZERO { 1 } else { 3 };
+        if self.lingering.1 > LINGER_TICKS {
+            let mut ways = (0..16).map(|_| direction(rng.random_range(0..16_u8) as f32 * TAU / 16.0));
+            let open =
+                ways.find(|way| is_clear(*way * 2.0 * LINGER_METRES, senses) && is_safe(*way * LINGER_METRES, senses));
+            self.wander = (open.unwrap_or(Vec2::X), rng.random_range(20..90));
+            self.lingering.1 = 0;
+            self.forget();
+        }
+    }
+
+    pub fn is_wandering(&self) -> bool {
+        self.wander.1 > 0
+    }
+
     /// Gets back to firm ground.
     pub fn recover(&mut self, senses: &Senses, routes: &Routes) -> Input {
         let hunter = senses.hunter;
         self.legs.clear();
+        if self.is_wandering() && !self.is_lost(senses) {
+            return Input::new(Buttons::empty(), skirt(self.wander.0, senses), self.wander.0);
+        }
         if let Mode::Grind(grind) = hunter.mode {
             self.switched |= grind.is_hopping();
             let travel = hunter.vel.xz().normalize_or_zero();
@@ -152,6 +192,13 @@ impl Navigator {
 /// Whether there is ground at an offset from the bot, or not far below it.
 pub(super) fn is_safe(offset: Vec2, senses: &Senses) -> bool {
     floor_below(senses.hunter, offset, SAFE_DROP, senses.rules)
+}
+
+/// Whether nothing higher than a step stands on the straight way to an offset from the bot.
+pub(super) fn is_clear(offset: Vec2, senses: &Senses) -> bool {
+    let (tuning, hunter) = (&senses.rules.tuning, senses.hunter);
+    let body = Body::new(&senses.rules.arena, tuning, hunter.low);
+    (1..=8_u8).all(|part| body.fits(hunter.pos + at_height(offset * f32::from(part) / 8.0, tuning.body.step)))
 }
 
 /// `way`, bent as little as will keep the bot off an edge.

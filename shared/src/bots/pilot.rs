@@ -13,6 +13,8 @@ use crate::time::TICK_HZ;
 pub const ARRIVED: f32 = 0.7;
 /// How far ahead an edge or a wall makes the pilot act.
 const LOOK_AHEAD: f32 = 0.5;
+/// Over a longer gap than this, a dash + glide starts from the top of a jump: slower, but farther.
+const LONG_GAP: f32 = 24.0;
 const PATIENCE: u16 = 12 * TICK_HZ as u16;
 
 /// How a link is crossed.
@@ -115,7 +117,8 @@ impl Pilot {
             Way::Jump | Way::Mantle | Way::Slide | Way::Glide if edge(LOOK_AHEAD) || wall() => {
                 tap(hunter, Buttons::JUMP)
             }
-            Way::DashGlide if edge(3.0 * LOOK_AHEAD) => tap(hunter, Buttons::DASH),
+            Way::DashGlide if offset.length() > LONG_GAP && edge(LOOK_AHEAD) => tap(hunter, Buttons::JUMP),
+            Way::DashGlide if offset.length() <= LONG_GAP && edge(3.0 * LOOK_AHEAD) => tap(hunter, Buttons::DASH),
             Way::Rail
                 if edge(LOOK_AHEAD) || (offset.y > rules.tuning.rail.ground_trigger && offset.xz().length() < 3.0) =>
             {
@@ -126,6 +129,7 @@ impl Pilot {
     }
 
     fn fly(&self, hunter: &Hunter, offset: Vec2, rules: &Rules) -> Buttons {
+        let falling = matches!(hunter.mode, Mode::Air(_)) && hunter.vel.y <= 0.0;
         let depth = hunter.pos.y - self.goal.y + 1.0;
         let over_land = || {
             [0.0, 2.0].into_iter().all(|ahead| floor_below(hunter, offset.normalize_or_zero() * ahead, depth, rules))
@@ -134,9 +138,8 @@ impl Pilot {
             Way::Run | Way::Drop => Buttons::empty(),
             Way::Rail if self.boarded => Buttons::empty(),
             _ if offset.length() < 3.0 && self.way != Way::Rail && over_land() => Buttons::empty(),
-            Way::Glide | Way::DashGlide if matches!(hunter.mode, Mode::Air(_)) && hunter.vel.y <= 0.0 => {
-                tap(hunter, Buttons::JUMP)
-            }
+            Way::DashGlide if falling && hunter.dash_cooldown == 0 => tap(hunter, Buttons::DASH),
+            Way::Glide | Way::DashGlide if falling => tap(hunter, Buttons::JUMP),
             _ => hunter.held & Buttons::JUMP,
         }
     }

@@ -38,7 +38,7 @@ pub(super) struct Flying {
     owner: PlayerId,
     amount: f32,
     /// The attacker draws its shot in the present and its targets this many ticks in the past, for the whole flight.
-    rewind: u16,
+    rewind: f32,
     age: u16,
 }
 
@@ -48,7 +48,7 @@ impl Flying {
             shot: Shot::new(strike, owner.hunter.height(tuning)),
             owner: owner.id(),
             amount: owner.damage.unwrap_or(tuning.attack[strike.attack].amount),
-            rewind: u16::from(owner.input.view_age).min(tuning.combat.rewind.ticks()),
+            rewind: owner.input.view_age().min(tuning.combat.rewind.ticks().into()),
             age: 0,
         }
     }
@@ -100,7 +100,7 @@ impl Match {
         let stretch = flying.shot.stretch(flying.age.into(), tuning);
         let targets = self.players().filter(|target| owner.is_enemy(&target.profile) != heals && target.is_standing());
         let reach = |target: &Player| {
-            let rewind = if target.id() == owner.id { 0 } else { flying.rewind };
+            let rewind = if target.id() == owner.id { 0.0 } else { flying.rewind };
             let seen = target.pose_ago(rewind, self.tick, tuning);
             let distance = flying.shot.reaches(&seen, &stretch, &self.rules)?;
             // A dodge that the server already has wins over what the attacker saw.

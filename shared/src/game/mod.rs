@@ -153,6 +153,12 @@ impl Match {
         }
     }
 
+    /// Leaves what has happened since the last tick out of the next tick's events.
+    pub fn forget_events(&mut self) {
+        self.settle_events();
+        self.reported = self.events.len();
+    }
+
     /// Sets the input that the next ticks use.
     pub fn set_input(&mut self, id: PlayerId, input: Input) {
         if let Some(player) = self.players.get_mut(&id) {

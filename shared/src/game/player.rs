@@ -102,9 +102,13 @@ impl Player {
         Pose::of(self.id(), &self.hunter, self.vitals.health_share(), tuning)
     }
 
-    /// The pose that was sent out `age` ticks before `now`.
-    pub(super) fn pose_ago(&self, age: u16, now: Tick, tuning: &Tuning) -> Pose {
-        if age == 0 { self.pose(tuning) } else { self.trail[now.wrapping_sub(age.into()) as usize % TRAIL_TICKS] }
+    /// The pose `age` ticks before `now`, interpolated as a client does.
+    pub(super) fn pose_ago(&self, age: f32, now: Tick, tuning: &Tuning) -> Pose {
+        let at = |age: Tick| {
+            if age == 0 { self.pose(tuning) } else { self.trail[now.wrapping_sub(age) as usize % TRAIL_TICKS] }
+        };
+        let older = age.ceil();
+        if older == age { at(age as Tick) } else { at(older as Tick).toward(&at(age as Tick), older - age) }
     }
 
     pub(super) fn remember(&mut self, now: Tick, tuning: &Tuning) {

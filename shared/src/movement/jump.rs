@@ -15,11 +15,10 @@ pub(super) fn press(step: &mut Step) {
         Mode::Dash(dashing) => dash::into_glide(step, dashing),
         // Under a low roof there is no room to jump.
         Mode::Ground | Mode::Slide(_) if step.hunter.low => {}
-        Mode::Ground | Mode::Slide(_) => {
-            if !slide::start(step) {
-                take_off(step);
-            }
-        }
+        Mode::Ground | Mode::Slide(_) => match slide::way_in(step) {
+            Some(way) => slide::start(step, way),
+            None => take_off(step),
+        },
         Mode::Air(air) if air.coyote > 0 => take_off(step),
         Mode::Air(air) => press_in_air(step, air),
         _ => {}

@@ -18,7 +18,7 @@ pub use self::dash::Dashing;
 pub use self::glide::{Flight, Glide};
 pub use self::mantle::Mantling;
 pub use self::rail::{Grind, RailLock};
-pub use self::slide::{Sliding, low_gap_ahead};
+pub use self::slide::Sliding;
 pub use self::teledash::Cursor;
 pub use self::telepod::Pod;
 use crate::arena::Arena;

@@ -18,7 +18,7 @@ pub struct Sliding {
 }
 
 /// Whether the way from `feet` is blocked at head height, but free for the low body.
-pub fn low_gap_ahead(arena: &Arena, tuning: &Tuning, mut feet: Vec3, way: Vec2) -> bool {
+fn low_gap_ahead(arena: &Arena, tuning: &Tuning, mut feet: Vec3, way: Vec2) -> bool {
     let (tall, low) = (Body::new(arena, tuning, false), Body::new(arena, tuning, true));
     let stride = tuning.body.radius;
     for _ in 0..(tuning.slide.reach / stride).ceil() as usize {
@@ -34,16 +34,16 @@ pub fn low_gap_ahead(arena: &Arena, tuning: &Tuning, mut feet: Vec3, way: Vec2) 
     false
 }
 
-/// Slides if there is a gap to slide into.
-pub(super) fn start(step: &mut Step) -> bool {
+/// The way into a low gap, if there is one ahead.
+pub(super) fn way_in(step: &Step) -> Option<Vec2> {
     let way = step.wish.try_normalize().unwrap_or_else(|| direction(step.hunter.facing));
-    let gap = low_gap_ahead(step.arena, step.tuning, step.hunter.pos, way);
-    if gap {
-        duck(step, step.tuning.slide.ticks.get());
-        motor::head(step, way);
-        step.emit(Event::Slide);
-    }
-    gap
+    low_gap_ahead(step.arena, step.tuning, step.hunter.pos, way).then_some(way)
+}
+
+pub(super) fn start(step: &mut Step, way: Vec2) {
+    duck(step, step.tuning.slide.ticks.get());
+    motor::head(step, way);
+    step.emit(Event::Slide);
 }
 
 pub(super) fn advance(step: &mut Step, mut sliding: Sliding) {

@@ -21,6 +21,8 @@ pub struct Frame {
     pub tick: Tick,
     /// The receiver's own health.
     pub health: u32,
+    /// How full its hit-slow bucket is, in 255ths.
+    pub bucket: u8,
     /// The longest recent run of the receiver's input packets that went missing. `None` until its inputs arrive.
     pub input_gap: Option<u8>,
     /// The nearest hunters.

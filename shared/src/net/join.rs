@@ -54,6 +54,8 @@ pub enum JoinError {
     Absent(String, io::Error),
     #[error("the server at {0} refused: {1}")]
     Refused(String, Refusal),
+    #[error("the server's welcome cannot be read: {0}")]
+    Unreadable(String),
 }
 
 /// A host, with the default port if it names none.

@@ -19,6 +19,9 @@ pub const PRESETS: [(&str, LinkSpec); 7] = [
     ("awful", LinkSpec { rtt: 402.0, jitter: 16.0, loss: 6.0, burst: 3.0 }),
 ];
 
+pub const LINK_HELP: &str =
+    "The link to add: perfect, cable, wifi, regional, mobile, overseas, awful, or rtt=120,jitter=10,loss=2,burst=3";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct LinkSpec {
     /// The round trip, in milliseconds.
@@ -67,6 +70,8 @@ impl FromStr for LinkSpec {
 /// One direction of a link. Times count from any fixed moment.
 pub struct Wire {
     pub spec: LinkSpec,
+    /// While it is cut, it loses everything.
+    pub cut: bool,
     rng: Pcg32,
     in_burst: bool,
     /// In the order of arrival.
@@ -77,7 +82,13 @@ impl Wire {
     /// The wires toward the server and toward the client.
     pub fn pair(spec: LinkSpec, seed: u64) -> [Self; 2] {
         let mut seeds = Pcg32::seed_from_u64(seed);
-        [(); 2].map(|()| Self { spec, rng: Pcg32::from_rng(&mut seeds), in_burst: false, in_flight: VecDeque::new() })
+        [(); 2].map(|()| Self {
+            spec,
+            cut: false,
+            rng: Pcg32::from_rng(&mut seeds),
+            in_burst: false,
+            in_flight: VecDeque::new(),
+        })
     }
 
     pub fn send(&mut self, packet: Bytes, now: Duration) {
@@ -86,7 +97,7 @@ impl Wire {
         let odds = if self.in_burst { 1.0 - 1.0 / burst } else { loss / (100.0 - loss) / burst };
         self.in_burst = self.rng.random::<f64>() < odds;
         let delay = (rtt / 2.0 + jitter * self.rng.random_range(-1.0..=1.0)).max(0.0);
-        if !self.in_burst {
+        if !self.in_burst && !self.cut {
             let due = now + Duration::from_secs_f64(delay / 1000.0);
             self.in_flight.insert(self.in_flight.partition_point(|(other, _)| *other <= due), (due, packet));
         }

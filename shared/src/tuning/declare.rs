@@ -5,7 +5,7 @@ use std::ops::{Index, RangeInclusive};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::file::Flaw;
+use crate::file::{Flaw, find_name};
 use crate::time::TICK_HZ;
 
 /// One key of a tuning, as it was declared.
@@ -129,8 +129,7 @@ impl<T> Parts<T> {
 
     /// Finds a part by its name, in any letter case.
     pub fn find(&self, name: &str) -> Result<PartId, String> {
-        let found = self.names.iter().position(|known| known.eq_ignore_ascii_case(name));
-        found.map(|id| id as PartId).ok_or_else(|| format!("is `{name}`; it must be one of {}", self.names.join(", ")))
+        find_name(name, self.names.iter().map(String::as_str)).map(|id| id as PartId)
     }
 
     pub fn name(&self, id: PartId) -> &str {
@@ -200,7 +199,8 @@ impl Part {
 
     pub(super) fn resolve<T>(&mut self, among: &Parts<T>, path: [&str; 3]) -> Result<(), Flaw> {
         if !self.name.is_empty() {
-            self.id = Some(among.find(&self.name).map_err(|message| Flaw::at(path, message))?);
+            let id = among.find(&self.name).map_err(|message| Flaw::at(path, message))?;
+            *self = Self { name: among.name(id).to_owned(), id: Some(id) };
         }
         Ok(())
     }

@@ -5,36 +5,57 @@ use std::time::Duration;
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
+use lightyear::prelude::client::ClientPlugins;
+use lightyear::prelude::{Client, Connect, Disconnect, Link, Linked, ReplicationReceiver};
 
-use super::{Driver, Ticket, install};
-use crate::net::{finish, headless_app};
+use super::{Driver, Journal, Session, Ticket, View, lead, mailbox, predict, session, view};
+use crate::net::clock::RoundTrip;
+use crate::net::{finish, headless_app, protocol};
+use crate::time::TICK;
 
-pub struct Headless(App);
+pub struct Headless {
+    app: App,
+    link: Entity,
+}
 
 impl Headless {
-    pub fn new(ticket: Ticket, driver: impl Driver) -> Self {
+    /// It connects over its first frames.
+    pub fn new<D: Driver>(ticket: Ticket, driver: D) -> Self {
         let mut app = headless_app();
-        install(&mut app, ticket, driver);
+        app.add_plugins((ClientPlugins { tick_duration: TICK }, protocol::plugin))
+            .add_plugins((mailbox::plugin, session::plugin, view::plugin, lead::plugin, predict::plugin::<D>))
+            .insert_resource(Session::new(ticket.rules))
+            .insert_resource(View::new(ticket.snapshot_hz))
+            .insert_resource(driver)
+            .init_resource::<Journal>();
         finish(&mut app);
-        Self(app)
+
+        let world = app.world_mut();
+        let link = world
+            .spawn((Client, Link::default(), Linked, ReplicationReceiver, RoundTrip::default(), ticket.netcode))
+            .id();
+        world.trigger(Connect { entity: link });
+        world.flush();
+        Self { app, link }
     }
 
     /// Runs one frame, `elapsed` after the last.
     pub fn update(&mut self, elapsed: Duration) {
-        self.0.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
+        *self.get_mut() = Journal::default();
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
     }
 
     pub fn get<R: Resource>(&self) -> &R {
-        self.0.world().resource()
+        self.app.world().resource()
     }
 
     pub fn get_mut<R: Resource<Mutability = Mutable>>(&mut self) -> &mut R {
-        self.0.world_mut().resource_mut::<R>().into_inner()
+        self.app.world_mut().resource_mut::<R>().into_inner()
     }
 
     /// Leaves the match. The packets that say so are in the mailbox on return.
     pub fn disconnect(&mut self) {
-        super::disconnect(self.0.world_mut());
+        self.app.world_mut().trigger(Disconnect { entity: self.link });
         self.update(Duration::ZERO);
     }
 }

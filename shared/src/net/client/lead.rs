@@ -11,7 +11,7 @@ use super::View;
 use crate::input::Input;
 
 /// More lead than this costs more, in rewind and onset, than the corrections that it saves.
-const MAX_MARGIN_TICKS: f32 = 11.0;
+const MAX_MARGIN_TICKS: f32 = 9.0;
 /// Covers the lead that jitter and the clock's own error add.
 const SPARE_COPIES: u16 = 4;
 

@@ -103,10 +103,10 @@ fn write_input<D: Driver>(
     let health = view.health() as f32 / session.rules.tuning.hunter[hunter.kit].health;
     let senses = Senses { now, rules: &session.rules, standing: &session.standing, hunter, health, others: &others };
 
-    let age = |tick: f64| (f64::from(now) - tick).round() as u8;
+    let confirmed = checkpoints.last_confirmed_tick().map_or(0, |tick| tick.0);
     action.0 = senses.with_soft_target(driver.decide(&senses));
-    action.0.view_age = age(view.tick());
-    action.0.confirmed_age = age(checkpoints.last_confirmed_tick().map_or(0, |tick| tick.0).into()).max(1);
+    action.0.set_view_age((f64::from(now) - view.tick()) as f32);
+    action.0.confirmed_age = now.saturating_sub(confirmed).clamp(1, u8::MAX.into()) as u8;
 }
 
 /// Runs once for each new tick, and again for each tick of a rollback.

@@ -18,7 +18,7 @@ use crate::net::link::{LinkSpec, Wire};
 /// How soon the receiving thread notices that the link is gone.
 const POLL: Duration = Duration::from_millis(200);
 
-pub struct UdpLink {
+pub(super) struct UdpLink {
     start: Instant,
     up: Sender<Bytes>,
     down: Arc<Mutex<Wire>>,

@@ -19,9 +19,9 @@ const JUMP_TICKS: f64 = 30.0;
 const MAX_SLEW: f64 = 0.2;
 /// The cushion grows by the first for each tick starved and shrinks by the second for each tick fed. It settles where
 /// the share of time starved is their ratio.
-const CUSHION_GROWTH: f64 = 0.4;
+const CUSHION_GROWTH: f64 = 0.3;
 const CUSHION_DECAY: f64 = 0.001;
-const CUSHION_TICKS: std::ops::RangeInclusive<f64> = 0.5..=7.0;
+const CUSHION_TICKS: std::ops::RangeInclusive<f64> = 0.5..=5.0;
 
 #[derive(Resource)]
 pub struct View {
@@ -36,6 +36,7 @@ pub struct View {
     cursor: f64,
     poses: Vec<Pose>,
     health: u32,
+    bucket: u8,
     input_gap: Option<u8>,
     /// Every event numbered below this has come, and so have those in `events_ahead`.
     next_event: u32,
@@ -54,6 +55,7 @@ impl View {
             cursor: 0.0,
             poses: Vec::new(),
             health: 0,
+            bucket: 0,
             input_gap: None,
             next_event: 0,
             events_ahead: BTreeSet::new(),
@@ -81,6 +83,11 @@ impl View {
         self.health
     }
 
+    /// How full one's own hit-slow bucket is.
+    pub fn bucket(&self) -> f32 {
+        f32::from(self.bucket) / f32::from(u8::MAX)
+    }
+
     pub(super) fn input_gap(&self) -> Option<u8> {
         self.input_gap
     }
@@ -91,7 +98,7 @@ impl View {
 
     fn take_poses(&mut self, frame: &Frame) {
         if frame.tick > self.newest() {
-            (self.health, self.input_gap) = (frame.health, frame.input_gap);
+            (self.health, self.bucket, self.input_gap) = (frame.health, frame.bucket, frame.input_gap);
         }
         if let Err(place) = self.frames.binary_search_by_key(&frame.tick, |(tick, _)| *tick) {
             self.frames.insert(place, (frame.tick, frame.poses.iter().map(|packed| Pose::from(*packed)).collect()));

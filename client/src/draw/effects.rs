@@ -1,0 +1,273 @@
+//! What events and moves leave in the air: shots, slashes, rings, sparks and trails. Also the cursor, the pod and the circle.
+
+use std::f32::consts::TAU;
+
+use bevy::math::Affine3A;
+use bevy::prelude::*;
+use swoop_shared::combat::Shot;
+use swoop_shared::event::{Event, PlayerId, Strike};
+use swoop_shared::hunter::Stance;
+use swoop_shared::math::at_height;
+use swoop_shared::movement::Body;
+use swoop_shared::pose::{Marks, Pose};
+use swoop_shared::time::DT;
+use swoop_shared::tuning::AttackKind;
+
+use super::canvas::level;
+use super::figures::{Figure, Figures, LIFT, ground_under};
+use super::{Canvas, Layers, palette};
+use crate::scene::Scene;
+
+#[derive(Resource, Default)]
+pub struct Effects {
+    wisps: Vec<Wisp>,
+    shots: Vec<Flying>,
+}
+
+/// Something that fades out.
+struct Wisp {
+    shape: Shape,
+    color: Srgba,
+    age: f32,
+    life: f32,
+}
+
+enum Shape {
+    Spark { at: Vec3, velocity: Vec3 },
+    Ring { at: Vec3, radius: f32 },
+    Streak { ends: [Vec3; 2], width: f32 },
+    Slash { at: Vec3, range: f32, yaw: f32, arc: f32 },
+}
+
+struct Flying {
+    shot: Shot,
+    owner: PlayerId,
+    color: Srgba,
+    /// How far it has flown, and how far it can before a wall or its range ends it.
+    distance: f32,
+    limit: f32,
+}
+
+pub fn draw(
+    time: Res<Time<Real>>,
+    scene: Res<Scene>,
+    figures: Res<Figures>,
+    mut effects: ResMut<Effects>,
+    mut layers: ResMut<Layers>,
+) {
+    let elapsed = time.delta_secs();
+    effects.wisps.retain_mut(|wisp| {
+        wisp.age += elapsed;
+        wisp.age < wisp.life
+    });
+    for happening in &scene.happenings {
+        if let Some(pose) = scene.pose(happening.player) {
+            effects.start(happening.event, pose, &scene);
+        }
+    }
+    figures.0.values().for_each(|figure| effects.trail(figure, elapsed, &scene));
+
+    let canvas = &mut layers.glow;
+    draw_circle(canvas, &scene);
+    effects.fly_shots(canvas, elapsed, &scene);
+    effects.wisps.iter().for_each(|wisp| wisp.draw(canvas));
+    draw_teleports(&mut layers, &scene);
+}
+
+impl Wisp {
+    fn draw(&self, canvas: &mut Canvas) {
+        let done = self.age / self.life;
+        let color = self.color.with_alpha(self.color.alpha * (1.0 - done * done));
+        match self.shape {
+            Shape::Spark { at, velocity } => {
+                canvas.spark(at + (velocity - Vec3::Y * 6.0 * self.age) * self.age, 0.16 * (1.2 - done), color)
+            }
+            Shape::Ring { at, radius } => {
+                canvas.ring(at, radius * (0.35 + 0.65 * done.sqrt()), 0.22 * (1.2 - done), color)
+            }
+            Shape::Streak { ends, width } => canvas.streak(ends, [width * (1.0 - done); 2], [color; 2]),
+            Shape::Slash { at, range, yaw, arc } => {
+                canvas.arc(at, [range * (0.55 + 0.4 * done), range], yaw - arc / 2.0..yaw + arc / 2.0, color)
+            }
+        }
+    }
+}
+
+impl Effects {
+    fn add(&mut self, shape: Shape, color: Srgba, life: f32) {
+        self.wisps.push(Wisp { shape, color, age: 0.0, life });
+    }
+
+    fn burst(&mut self, at: Vec3, count: usize, speed: f32, color: Srgba) {
+        for _ in 0..count {
+            let velocity = (level(rand::random::<f32>() * TAU) + Vec3::Y * rand::random::<f32>())
+                * speed
+                * rand::random_range(0.4..1.0);
+            self.add(Shape::Spark { at, velocity }, color, rand::random_range(0.25..0.5));
+        }
+    }
+
+    fn start(&mut self, event: Event, pose: &Pose, scene: &Scene) {
+        let (side, dust) = (palette::side(scene.side(pose.id)), palette::WHITE.with_alpha(0.5));
+        // The radius of a ring at the feet, the number of sparks, and their colour.
+        let (radius, sparks, color) = match event {
+            Event::Strike(strike) => return self.strike(strike, pose, side, scene),
+            Event::Attack(_) | Event::RailExit | Event::GlideOpen => return,
+            Event::Jump | Event::Land | Event::Slide => (1.0, 0, dust),
+            Event::Mantle | Event::MiniMantle => (0.9, 6, dust),
+            Event::Dash | Event::DashGlide | Event::Swoop => (1.7, 0, side),
+            Event::RailAttach | Event::RailBoost | Event::RailJump | Event::Switchback => (1.3, 8, palette::RAIL),
+            Event::Teledash | Event::Telepod => (2.0, 14, palette::KAI),
+            Event::Empower | Event::Block => (1.2, 8, palette::GOLD),
+            Event::Fumble => (0.0, 6, palette::INK),
+            Event::Hit { amount, .. } => (0.0, 3 + (amount / 20.0).min(12.0) as usize, palette::WHITE),
+            Event::Heal { .. } | Event::Revive | Event::Carry => (1.4, 10, palette::HEAL),
+            Event::MinorSlow => (1.8, 0, palette::MINOR_SLOW),
+            Event::MajorSlow => (2.6, 0, palette::MAJOR_SLOW),
+            Event::Knockback => (1.4, 4, dust),
+            Event::Spike | Event::Downed => (2.6, 16, palette::DANGER),
+            Event::Death { .. } => (3.0, 30, side),
+            Event::Respawn => (2.4, 12, side),
+        };
+        self.add(Shape::Ring { at: pose.pos + Vec3::Y * LIFT, radius }, color, 0.35);
+        self.burst(pose.pos + Vec3::Y, sparks, 6.0, color);
+    }
+
+    fn strike(&mut self, strike: Strike, pose: &Pose, side: Srgba, scene: &Scene) {
+        let Some(attack) = scene.rules.tuning.attack.get(strike.attack) else { return };
+        let shot = Shot::new(strike, pose.height(&scene.rules.tuning));
+        match attack.kind {
+            AttackKind::Projectile | AttackKind::Hitscan => {
+                let limit = attack.range * scene.rules.arena.cast(shot.at(0.0), shot.at(attack.range)).unwrap_or(1.0);
+                self.shots.push(Flying { shot, owner: pose.id, color: side, distance: 0.0, limit });
+            }
+            AttackKind::Melee => {
+                let (at, yaw) = (pose.pos + Vec3::Y, strike.direction.to_angle());
+                self.add(
+                    Shape::Slash { at, range: attack.range, yaw, arc: attack.arc.to_radians() },
+                    side.with_alpha(0.8),
+                    0.2,
+                );
+            }
+            AttackKind::Heal => {
+                self.add(Shape::Ring { at: pose.pos + Vec3::Y * LIFT, radius: attack.range }, palette::HEAL, 0.6)
+            }
+            AttackKind::Telepod => self.burst(pose.pos + Vec3::Y, 4, 3.0, palette::KAI),
+        }
+    }
+
+    /// A shot ends on the first enemy that it is drawn to reach, by the server's own test.
+    fn fly_shots(&mut self, canvas: &mut Canvas, elapsed: f32, scene: &Scene) {
+        for mut flying in std::mem::take(&mut self.shots) {
+            let Some(attack) = scene.rules.tuning.attack.get(flying.shot.strike.attack) else { continue };
+            let reach = if attack.kind == AttackKind::Hitscan {
+                attack.range
+            } else {
+                flying.distance + attack.speed * elapsed
+            };
+            let stretch = flying.distance..reach.min(attack.range);
+            let enemies = scene.poses.iter().filter(|pose| {
+                pose.id != flying.owner && !scene.are_allies(pose.id, flying.owner) && pose.stance.is_standing()
+            });
+            let struck = enemies
+                .filter_map(|pose| Some((flying.shot.reaches(pose, &stretch, &scene.rules)?, pose.pos.y)))
+                .min_by(|a, b| a.0.total_cmp(&b.0));
+            flying.distance = reach.min(flying.limit);
+            let head = struck
+                .map_or(flying.shot.at(flying.distance), |(distance, y)| flying.shot.at(distance).with_y(y + 1.2));
+
+            if attack.kind == AttackKind::Hitscan {
+                self.add(Shape::Streak { ends: [flying.shot.at(0.8), head], width: 0.16 }, flying.color, 0.15);
+            } else {
+                let heavy = attack.amount >= scene.rules.tuning.hit_slow.major_hit;
+                let (size, color) =
+                    if heavy { (0.5, palette::GOLD) } else { (0.12 + attack.radius * 0.4, flying.color) };
+                let tail = flying.shot.at((flying.distance - 2.2).max(0.0));
+                canvas.streak([tail, head], [0.0, 1.6 * size], [color.with_alpha(0.0), color]);
+                canvas.spark(head, size, color);
+                canvas.spark(head, size / 2.0, palette::WHITE);
+            }
+            if struck.is_some() || reach >= flying.limit {
+                self.burst(head, 2, 3.0, flying.color);
+            } else {
+                self.shots.push(flying);
+            }
+        }
+    }
+
+    /// A dash's trail is as wide as the dash is fast, so it draws the curve.
+    fn trail(&mut self, figure: &Figure, elapsed: f32, scene: &Scene) {
+        let (pose, side) = (&figure.pose, palette::side(scene.side(figure.pose.id)));
+        let ends = |offset: Vec3| [figure.last.pos + offset, pose.pos + offset];
+        let ticks = (elapsed / DT + rand::random::<f32>()) as usize;
+        let boosting = pose.marks.contains(Marks::JUMP_HELD);
+        match pose.stance {
+            _ if pose.marks.contains(Marks::SPIKED) => {
+                self.add(Shape::Streak { ends: ends(Vec3::Y), width: 0.7 }, palette::DANGER, 0.35)
+            }
+            Stance::Dash => {
+                let speed = figure.last.pos.distance(pose.pos) / elapsed.max(1e-4);
+                self.add(Shape::Streak { ends: ends(Vec3::Y * 0.8), width: speed * 0.055 }, side.with_alpha(0.6), 0.55);
+            }
+            Stance::Glide => {
+                let swooping = pose.marks.contains(Marks::SWOOPING);
+                let (width, color) = if swooping {
+                    (0.3, palette::GOLD)
+                } else {
+                    (figure.speed * 0.007, palette::WHITE.with_alpha(0.5))
+                };
+                for flank in [-1.7, 1.7] {
+                    self.add(
+                        Shape::Streak { ends: ends(Vec3::Y * 1.3 + level(pose.facing + TAU / 4.0) * flank), width },
+                        color,
+                        0.4,
+                    );
+                }
+            }
+            Stance::Grind if boosting => {
+                self.add(Shape::Streak { ends: ends(Vec3::Y * 0.3), width: 0.7 }, palette::GOLD.with_alpha(0.7), 0.35);
+                self.burst(pose.pos, 2 * ticks, 6.0, palette::GOLD);
+            }
+            Stance::Grind => self.burst(pose.pos, ticks, 3.0, palette::RAIL),
+            Stance::Slide if figure.speed > 1.0 => self.burst(pose.pos, ticks, 1.5, palette::WHITE.with_alpha(0.4)),
+            _ => {}
+        }
+    }
+}
+
+fn draw_circle(canvas: &mut Canvas, scene: &Scene) {
+    const PIECES: u8 = 96;
+    let Some(circle) = scene.standing.circle(scene.tick, &scene.rules) else { return };
+    let rim =
+        |piece: u8| at_height(circle.center, LIFT) + level(f32::from(piece) / f32::from(PIECES) * TAU) * circle.radius;
+    let [strong, clear] = [0.45, 0.0].map(|alpha| LinearRgba::from(palette::DANGER.with_alpha(alpha)));
+    for (a, b) in (0..PIECES).map(|piece| (rim(piece), rim(piece + 1))) {
+        canvas.blend([(a, strong), (b, strong), (b + Vec3::Y * 5.0, clear), (a + Vec3::Y * 5.0, clear)]);
+    }
+    canvas.arc(
+        at_height(circle.center, LIFT),
+        [circle.radius, circle.radius + 6.0],
+        0.0..TAU,
+        palette::DANGER.with_alpha(0.12),
+    );
+    canvas.ring(at_height(circle.center, LIFT), circle.radius, 0.25, palette::DANGER);
+}
+
+/// One's own teledash cursor, at the place where a release would land, and one's own telepod.
+fn draw_teleports(layers: &mut Layers, scene: &Scene) {
+    let (Some(own), Some(pose), tuning) = (&scene.own, scene.focused(), &scene.rules.tuning) else { return };
+    let pod = own.hunter.pod.map(|pod| pod.pos);
+    let body = Body::new(&scene.rules.arena, tuning, own.hunter.low);
+    let cursor = own.hunter.cursor.map(|cursor| cursor.destination(pose.pos, body, tuning.teledash.height));
+    for at in pod.into_iter().chain(cursor) {
+        let color = if ground_under(at, scene).is_some() { palette::KAI } else { palette::DANGER };
+        layers.glow.ring(at + Vec3::Y * LIFT, 0.8, 0.2, color);
+        layers.glow.streak([at, at + Vec3::Y * 3.0], [0.7, 0.2], [color.with_alpha(0.8), color.with_alpha(0.0)]);
+    }
+    if let Some(at) = pod {
+        layers.solid.ball(Affine3A::from_translation(at + Vec3::Y * 0.3), 0.28, palette::WHITE);
+    }
+    if cursor.is_some() {
+        layers.glow.ring(pose.pos + Vec3::Y * LIFT, tuning.teledash.range, 0.08, palette::KAI.with_alpha(0.6));
+    }
+}

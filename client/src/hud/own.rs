@@ -1,0 +1,90 @@
+//! The player's own state: health, the slow bucket, fuel, cooldowns, and the controls.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::Align2;
+use swoop_shared::combat::Slot;
+use swoop_shared::hunter::{Hunter, Stance};
+use swoop_shared::time::DT;
+use swoop_shared::tuning::Tuning;
+
+use super::pen::{Pen, title};
+use crate::draw::palette;
+use crate::scene::Scene;
+
+/// One button's box.
+struct Ability {
+    key: &'static str,
+    name: String,
+    /// How ready it is, from 0 to 1.
+    ready: f32,
+}
+
+pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>) -> Result {
+    let (pen, tuning) = (Pen::new(&mut contexts)?, &scene.rules.tuning);
+    let Some(own) = &scene.own else { return Ok(()) };
+    let (hunter, bottom) = (&own.hunter, |x: f32, y: f32| pen.anchor(Align2::CENTER_BOTTOM, x, y));
+
+    let health = own.health as f32 / tuning.hunter[hunter.kit].health;
+    pen.bar(bottom(0.0, -78.0), [340.0, 18.0], health, if health < 0.3 { palette::DANGER } else { palette::FLOORS[0] });
+    pen.text(bottom(-164.0, -78.0), Align2::LEFT_CENTER, &title(tuning.hunter.name(hunter.kit)), 15.0, palette::WHITE);
+    pen.text(bottom(164.0, -78.0), Align2::RIGHT_CENTER, &own.health.to_string(), 15.0, palette::WHITE);
+    let slow = hunter.slow(tuning);
+    let slow_label = if slow > 0.0 { format!("Slowed {:.0}%", slow * 100.0) } else { "Slow bucket".to_owned() };
+    let fuel = 1.0 - f32::from(hunter.flight.fuel_used) * DT / tuning.glider.fuel.0;
+    for (x, share, label, color) in
+        [(-87.0, fuel, "Glider fuel", palette::RAIL), (87.0, own.bucket, &slow_label, palette::MAJOR_SLOW)]
+    {
+        pen.bar(bottom(x, -95.0), [166.0, 5.0], share, color);
+        pen.text(bottom(x, -99.0), Align2::CENTER_BOTTOM, label, 13.0, palette::WHITE.with_alpha(0.85));
+    }
+
+    let abilities = abilities(hunter, tuning);
+    for (index, ability) in abilities.iter().enumerate() {
+        let x = (index as f32 - (abilities.len() - 1) as f32 / 2.0) * 106.0;
+        let color = if ability.ready >= 1.0 { palette::CLOUD.lighter(0.06) } else { palette::CLOUD };
+        pen.bar(bottom(x, -42.0), [100.0, 36.0], ability.ready, color);
+        let ink = palette::WHITE.with_alpha(if ability.ready >= 1.0 { 1.0 } else { 0.5 });
+        pen.text(bottom(x, -50.0), Align2::CENTER_CENTER, &ability.name, 13.0, ink);
+        pen.text(bottom(x, -33.0), Align2::CENTER_CENTER, ability.key, 12.0, palette::GOLD.with_alpha(ink.alpha));
+    }
+    let hints = "WASD move · mouse aim · Space jump, again to glide · Shift then Space: dash + glide · Tab scores";
+    pen.text(bottom(0.0, -4.0), Align2::CENTER_BOTTOM, hints, 13.0, palette::WHITE.with_alpha(0.75));
+
+    let hunters: Vec<String> =
+        tuning.playable().zip(1..10).map(|(kit, key)| format!("{key} {}", title(tuning.hunter.name(kit)))).collect();
+    let notice = match hunter.stance() {
+        Stance::Dead => format!("Next life:  {}", hunters.join("   ")),
+        Stance::Downed => "Downed: an ally can revive you".to_owned(),
+        _ => return Ok(()),
+    };
+    pen.text(bottom(0.0, -140.0), Align2::CENTER_CENTER, &notice, 20.0, palette::WHITE);
+    Ok(())
+}
+
+fn abilities(hunter: &Hunter, tuning: &Tuning) -> Vec<Ability> {
+    let kit = &tuning.hunter[hunter.kit];
+    let readiness = |left: u16, whole: u16| 1.0 - f32::from(left) / f32::from(whole.max(1));
+    let attack = |(slot, key): (Slot, &'static str)| {
+        let id = hunter.arms.next(slot, kit, tuning).or(slot.of(kit))?;
+        let attack = &tuning.attack[id];
+        let charged = if attack.cost.get() == 0 { 1.0 } else { f32::from(hunter.arms.charge) / attack.cost.0 };
+        let ready = readiness(hunter.arms.cooldown(slot), attack.cooldown.ticks()).min(charged);
+        let pod_out = slot == Slot::Ability && hunter.pod.is_some();
+        Some(if pod_out {
+            Ability { key, name: "Teleport".to_owned(), ready: 1.0 }
+        } else {
+            Ability { key, name: title(tuning.attack.name(id)), ready }
+        })
+    };
+    let attacks = [(Slot::Primary, "Left click"), (Slot::Secondary, "Right click"), (Slot::Ability, "Q")]
+        .into_iter()
+        .filter_map(attack);
+    let dash = hunter.dash(tuning).map(|dash| Ability {
+        key: "Shift",
+        name: "Dash".to_owned(),
+        ready: readiness(hunter.dash_cooldown, dash.cooldown.ticks()),
+    });
+    let shield = kit.shield.then(|| Ability { key: "E", name: "Shield".to_owned(), ready: 1.0 });
+    attacks.chain(dash).chain(shield).collect()
+}

@@ -1,0 +1,68 @@
+//! What there is to show on this frame. Everything that draws reads this, and knows nothing of the network.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use swoop_shared::event::PlayerId;
+use swoop_shared::game::{Profile, Standing};
+use swoop_shared::hunter::Hunter;
+use swoop_shared::net::client::Happening;
+use swoop_shared::pose::Pose;
+use swoop_shared::rules::Rules;
+use swoop_shared::time::Tick;
+
+#[derive(Resource)]
+pub struct Scene {
+    pub rules: Arc<Rules>,
+    pub tick: Tick,
+    pub standing: Standing,
+    pub roster: BTreeMap<PlayerId, Profile>,
+    /// The player whom the camera follows.
+    pub focus: Option<PlayerId>,
+    /// What only the player knows about itself.
+    pub own: Option<Own>,
+    /// Everyone in view, the player too.
+    pub poses: Vec<Pose>,
+    pub happenings: Vec<Happening>,
+}
+
+pub struct Own {
+    pub hunter: Hunter,
+    pub health: u32,
+    pub bucket: f32,
+}
+
+/// How a player stands to the one in focus.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Own,
+    Ally,
+    Enemy,
+}
+
+impl Scene {
+    pub fn pose(&self, id: PlayerId) -> Option<&Pose> {
+        self.poses.iter().find(|pose| pose.id == id)
+    }
+
+    pub fn focused(&self) -> Option<&Pose> {
+        self.pose(self.focus?)
+    }
+
+    pub fn name(&self, id: PlayerId) -> &str {
+        self.roster.get(&id).map_or("Someone", |profile| &profile.name)
+    }
+
+    pub fn are_allies(&self, a: PlayerId, b: PlayerId) -> bool {
+        self.roster.get(&a).zip(self.roster.get(&b)).is_some_and(|(a, b)| a.is_ally(b))
+    }
+
+    pub fn side(&self, id: PlayerId) -> Side {
+        match self.focus {
+            Some(focus) if focus == id => Side::Own,
+            Some(focus) if self.are_allies(focus, id) => Side::Ally,
+            _ => Side::Enemy,
+        }
+    }
+}

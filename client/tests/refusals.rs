@@ -1,0 +1,18 @@
+use swoop_tests::{assert_refuses, binary};
+
+#[test]
+fn without_a_display_it_names_the_headless_command() {
+    assert_refuses(binary("swoop").env_remove("DISPLAY"), 1, &["no display", "swoop-lab match"]);
+}
+
+#[test]
+fn a_wrong_flag_or_file_is_a_wrong_call() {
+    for (args, word) in [
+        (["--link", "fibre"], "cable"),
+        (["--hunter", "bob"], "elluna"),
+        (["--tuning", "gone.toml"], "gone.toml"),
+        (["--name", ""], "24"),
+    ] {
+        assert_refuses(binary("swoop").env_remove("DISPLAY").args(args), 2, &[word]);
+    }
+}

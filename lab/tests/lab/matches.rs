@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+use swoop_lab::bout::Bout;
+use swoop_lab::league::{self, League};
+use swoop_lab::stage::Network;
+use swoop_lab::summary::Summary;
+use swoop_server::Config;
+use swoop_shared::arena::Arena;
+use swoop_shared::file::Source;
+use swoop_shared::game::MatchMode;
+use swoop_shared::net::link::PRESETS;
+use swoop_shared::rules::Rules;
+use swoop_shared::tuning::Tuning;
+
+use crate::{link, tuned};
+
+fn config(arena: &str, mode: MatchMode) -> Config {
+    Config::new(Arc::new(Rules::load(arena, None).unwrap()), mode)
+}
+
+fn play(config: Config, players: usize, network: Network, seconds: u32) -> Summary {
+    Bout::new(config, players, Some(network), seconds * 60).run(&ProgressBar::hidden()).unwrap()
+}
+
+fn league(bout: Bout, matches: u64) -> League {
+    let league =
+        League::of(&league::play(&Bout { until_won: true, ..bout }, matches, &ProgressBar::hidden()).unwrap(), 0);
+    assert!(league.violations.is_empty(), "{:#?}", league.violations);
+    league
+}
+
+#[test]
+fn eight_bots_play_two_minutes_on_every_link_and_use_every_mechanic() {
+    for (name, spec) in PRESETS {
+        let summary = play(config("islands", MatchMode::Brawl), 8, spec.into(), 120);
+        assert_eq!((summary.connected, &summary.violations), (8, &Vec::new()), "{name}");
+        for event in ["glide_open", "dash_glide", "rail_attach", "minor_slow", "major_slow", "death"] {
+            assert!(summary.events[event] > 0, "no {event} on {name}");
+        }
+        assert!((0.0..34.0).contains(&(summary.rtt_ms - spec.rtt)), "{name} measured {} ms", summary.rtt_ms);
+    }
+}
+
+#[test]
+fn a_lone_player_is_never_corrected_on_a_link_without_loss() {
+    for text in ["perfect", "cable", "rtt=132,jitter=11", "rtt=240", "rtt=400", "rtt=400,jitter=16"] {
+        let summary = play(config("islands", MatchMode::Brawl), 1, link(text), 120);
+        assert!(summary.events["glide_open"] > 0 && summary.events["rail_attach"] > 0, "{text}");
+        assert_eq!((summary.corrections.count, summary.server.unwrap().prediction_error_max_m), (0, 0.0), "{text}");
+    }
+}
+
+#[test]
+fn a_planted_difference_between_client_and_server_is_caught() {
+    let config = config("islands", MatchMode::Brawl);
+    let theirs = Rules { tuning: tuned("motor.run_speed = 7.1"), arena: config.rules.arena.clone() };
+    let summary = play(config, 1, Network { client_rules: Some(Arc::new(theirs)), ..link("rtt=400") }, 20);
+    assert!(summary.corrections.by_cause["unexplained"] > 0 && summary.server.unwrap().prediction_error_max_m > 0.01);
+    assert!(summary.violations.iter().any(|violation| violation.contains("unexplained")));
+}
+
+#[test]
+fn every_mode_and_arena_plays_cleanly_through_the_netcode() {
+    for (arena, mode, players) in
+        [("islands", MatchMode::Rounds, 8), ("playground", MatchMode::Practice, 4), ("expanse", MatchMode::Brawl, 40)]
+    {
+        let summary = play(Config { snapshot_hz: 30, ..config(arena, mode) }, players, link("regional"), 45);
+        assert_eq!(summary.violations, Vec::<String>::new(), "{arena}");
+        assert!(summary.events["hit"] > 0, "{arena}");
+    }
+}
+
+#[test]
+fn rounds_reach_a_winner_with_every_mechanic_and_few_unforced_falls() {
+    let league = league(Bout::new(config("islands", MatchMode::Rounds), 8, None, 216_000), 50);
+    let unused: Vec<_> = league.events.iter().filter(|(name, count)| **count == 0 && **name != "fumble").collect();
+    assert!(unused.is_empty(), "{unused:?}");
+    assert!(league.unforced_falls < 0.1, "{}", league.unforced_falls);
+}
+
+#[test]
+fn a_skilled_team_beats_an_unskilled_one() {
+    let mut config = config("islands", MatchMode::Rounds);
+    config.skill = config.rules.tuning.find_skill("easy").unwrap().clone();
+    let rival_skill = Some(config.rules.tuning.find_skill("hard").unwrap().clone());
+    assert!(league(Bout { rival_skill, ..Bout::new(config, 8, None, 216_000) }, 20).wins["team 1"] >= 16);
+}
+
+#[test]
+fn no_hunter_wins_under_a_tenth_or_over_45_percent_of_brawls() {
+    let league = league(Bout::new(config("islands", MatchMode::Brawl), 8, None, 216_000), 100);
+    for hunter in ["shiv", "elluna", "kai", "rudra"] {
+        assert!((10..=45).contains(&league.wins[hunter]), "{:?}", league.wins);
+    }
+}
+
+#[test]
+fn bots_find_each_other_in_an_arena_that_they_have_never_seen() {
+    let text = "block = [{ min = [-40, -2, -8], max = [-20, 0, 8], yaw = 25 }, { min = [-2, -2, -9], max = [14, 1.5, 9] },\n\
+                { min = [19, -2, -4], max = [30, 3.5, 12], yaw = -10 }]\nspawn = [{ at = [-30, 0, 0] }, { at = [25, 3.5, 4] }]";
+    let rules = Rules { tuning: Tuning::default(), arena: Arena::read(&Source::new("new", text)).unwrap() };
+    let league = league(Bout::new(Config::new(Arc::new(rules), MatchMode::Brawl), 3, None, 216_000), 4);
+    assert!(league.events["hit"] > 200 && league.unforced_falls < 0.1, "{league}");
+}

@@ -1,0 +1,41 @@
+use std::fs;
+
+use swoop_tests::{Process, assert_refuses, binary};
+
+#[test]
+fn a_wrong_flag_is_a_wrong_call() {
+    for (args, word) in [
+        (["--bind", "127.0.0.1:port"], "HOST:PORT"),
+        (["--mode", "tag"], "brawl"),
+        (["--bots", "500"], "128"),
+        (["--wat", "1"], "--wat"),
+    ] {
+        assert_refuses(binary("swoop-server").args(args), 2, &[word]);
+    }
+}
+
+#[test]
+fn a_missing_or_malformed_file_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bad.toml"), "[glider]\nspeed = -4\n").unwrap();
+    fs::write(folder.path().join("bare.toml"), "abyss = -3\n").unwrap();
+    let cases: [([&str; 2], &[&str]); 4] = [
+        (["--tuning", "gone.toml"], &["cannot read gone.toml"]),
+        (["--tuning", "bad.toml"], &["bad.toml:2:", "glider.speed"]),
+        (["--arena", "island"], &["cannot read island", "islands, playground"]),
+        (["--arena", "bare.toml"], &["bare.toml", "[[spawn]]"]),
+    ];
+    for (args, words) in cases {
+        assert_refuses(
+            binary("swoop-server").current_dir(&folder).args(["--bind", "127.0.0.1:0"]).args(args),
+            2,
+            words,
+        );
+    }
+}
+
+#[test]
+fn a_taken_port_is_named() {
+    let (_server, address) = Process::server(&[]);
+    assert_refuses(binary("swoop-server").args(["--bind", &address]), 1, &[&address, "in use"]);
+}

@@ -1,0 +1,47 @@
+//! A client of a server across a real network, on the wall clock.
+
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use super::udp::UdpLink;
+use super::{Driver, Headless, Ticket};
+use crate::net::join::{self, Address, Hello, JoinError};
+use crate::net::link::LinkSpec;
+
+pub struct Remote {
+    pub client: Headless,
+    link: UdpLink,
+    last_frame: Option<Instant>,
+}
+
+impl Remote {
+    /// Asks for a place. `driver` is made once the server's rules are known. `seed` seeds the link model.
+    pub fn join<D: Driver, E: From<JoinError>>(
+        server: &Address,
+        hello: &Hello,
+        link: LinkSpec,
+        seed: u64,
+        driver: impl FnOnce(&Ticket) -> Result<D, E>,
+    ) -> Result<Self, E> {
+        let (welcome, peer) = join::ask(server, hello)?;
+        let ticket = Ticket::try_from(welcome)?;
+        let link = UdpLink::open(peer, link, seed).map_err(|error| JoinError::Absent(server.to_string(), error))?;
+        let driver = driver(&ticket)?;
+        Ok(Self { client: Headless::new(ticket, driver), link, last_frame: None })
+    }
+
+    /// Runs one frame, for the time since the last.
+    pub fn update(&mut self) {
+        let now = Instant::now();
+        self.link.deliver(self.client.get_mut());
+        self.client.update(now - self.last_frame.replace(now).unwrap_or(now));
+        self.link.collect(self.client.get_mut());
+    }
+
+    /// Says goodbye. The thread that it returns ends once that has crossed the link model.
+    pub fn leave(mut self) -> JoinHandle<()> {
+        self.client.disconnect();
+        self.link.collect(self.client.get_mut());
+        self.link.close()
+    }
+}

@@ -1,0 +1,80 @@
+//! Tuning and arena files as people write them, right and wrong.
+
+use swoop_shared::arena::{Arena, BUILT_IN};
+use swoop_shared::file::Source;
+use swoop_shared::tuning::Tuning;
+
+use crate::tuned;
+
+#[track_caller]
+fn assert_mentions(error: impl ToString, words: &[&str]) {
+    let error = error.to_string();
+    assert!(words.iter().all(|word| error.contains(word)), "expected {words:?} in: {error}");
+}
+
+#[test]
+fn an_overlay_changes_only_its_keys() {
+    let mut expected = Tuning::default();
+    expected.glider.speed = 12.5;
+    assert_eq!(tuned("[glider]\nspeed = 12.5"), expected);
+    assert_eq!(tuned(""), Tuning::default());
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_like_a_clean_one() {
+    let clean = tuned("[motor]\nrun_speed = 8.0\nstart_ticks = 5\n");
+    assert_eq!(tuned("\u{feff}[motor]\r\nrun_speed = 8\r\nstart_ticks = 5.0\r\n"), clean);
+    assert_eq!(tuned("hunter.kai.dash = 'Shiv'").hunter, tuned("hunter.kai.dash = 'shiv'").hunter);
+}
+
+#[test]
+fn a_wrong_tuning_names_the_file_the_line_the_key_and_what_is_allowed() {
+    let cases: [(&str, &[&str]); 10] = [
+        ("[motor]\n\nrun_sped = 7", &["feel.toml:3:", "run_sped", "did you mean `run_speed`"]),
+        ("[glidr]\nspeed = 7", &["feel.toml:1:", "glidr", "did you mean `glider`"]),
+        ("[motor]\nrun_speed = nan", &["feel.toml:2:", "motor.run_speed", "from 0.5 to 30"]),
+        ("[dash.shiv]\nduration = -1", &["feel.toml:2:", "dash.shiv.duration", "from 0 to 5"]),
+        ("[jump]\ncoyote_ticks = 2.5", &["feel.toml:2:", "jump.coyote_ticks", "whole number"]),
+        ("[dash.shiv]\npoints = [[0, 1], [0.7, 1], [0.2, 1], [1, 0]]", &["feel.toml:2:", "points", "out of order"]),
+        ("[hunter.shiv]\nprimary = 'bow'", &["feel.toml:2:", "hunter.shiv.primary", "bow", "rifle"]),
+        ("[hunter.nova]\ndash = 'shiv'", &["feel.toml:1:", "health"]),
+        ("[motor]\nrun_speed = 'fast'", &["feel.toml:2:", "run_speed"]),
+        ("[motor]\nrun_speed = ", &["feel.toml:2:"]),
+    ];
+    for (text, words) in cases {
+        assert_mentions(Tuning::default().overlaid(&Source::new("feel.toml", text)).unwrap_err(), words);
+    }
+}
+
+#[test]
+fn a_wrong_arena_names_the_line_and_the_cause() {
+    let cases: [(&str, &[&str]); 7] = [
+        ("[[rail]]\npoints = [[0, 0, 0]]", &["a.toml:2:", "rail.0.points", "2 different points"]),
+        ("[[rail]]\npoints = [[0, 0, 0], [0, 0, 0]]", &["a.toml:2:", "2 different points"]),
+        ("[[block]]\nmin = [0, 0, 0]\nmax = [1, -1, 1]", &["a.toml:3:", "block.0.max", "exceed `min`"]),
+        ("[[block]]\nmin = [0, 0]\nmax = [1, 1, 1]", &["a.toml:2:", "[x, y, z]"]),
+        ("[[spawn]]\nat = [0, inf, 0]", &["a.toml:2:", "-1000 to 1000"]),
+        ("[[ramp]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\nrises = 'up'", &["a.toml:4:", "+x"]),
+        ("abyss = 3\nsoft_ceiling = 1", &["a.toml:2:", "soft_ceiling"]),
+    ];
+    for (text, words) in cases {
+        assert_mentions(Arena::read(&Source::new("a.toml", text)).err().unwrap(), words);
+    }
+}
+
+#[test]
+fn every_spawn_of_the_built_in_arenas_stands_where_it_says() {
+    let tuning = Tuning::default();
+    for (name, text) in BUILT_IN {
+        let arena = Arena::read(&Source::new(name, text)).unwrap();
+        let layout = &arena.layout;
+        let places = layout.spawn.iter().map(|spawn| spawn.at).chain(layout.dummy.iter().map(|dummy| dummy.at));
+        for at in places.chain(layout.grunt.iter().map(|grunt| grunt.at)) {
+            let hunter = swoop_shared::hunter::Hunter::spawned(0, at.get(), &arena, &tuning);
+            assert!(
+                hunter.mode == swoop_shared::hunter::Mode::Ground && hunter.pos.distance(at.get()) < 0.001,
+                "{name}: {at:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The real binaries, over real loopback sockets.
+
+mod lab;
+mod udp;
+mod window;
