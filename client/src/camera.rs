@@ -11,7 +11,7 @@ use crate::draw::palette;
 use crate::scene::{Scene, Side};
 
 const PITCH: f32 = 55_f32.to_radians();
-const DISTANCE: f32 = 27.0;
+const DISTANCE: f32 = 30.0;
 const FIELD_OF_VIEW: f32 = 42_f32.to_radians();
 const HALF_LIFE: f32 = 0.12;
 /// The camera stays this far above the abyss, and watches a hunter fall away from it.

@@ -22,12 +22,7 @@ pub fn plugin(size: UVec2) -> impl Plugin {
     move |app: &mut App| {
         let window = Window { title: "Swoop".to_owned(), resolution: size.into(), ..default() };
         // Everything is unlit and in a few meshes, so the renderer's passes for lighting would only cost.
-        let pbr = PbrPlugin {
-            prepass_enabled: false,
-            add_default_deferred_lighting_plugin: false,
-            
-            ..default()
-        };
+        let pbr = PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() };
         let plugins = DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
             .set(LogPlugin { filter: format!("{LOG_FILTER},wgpu=error,bevy_render=error,bevy_pbr=error"), ..default() })

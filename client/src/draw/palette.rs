@@ -14,7 +14,7 @@ pub const STAR: Srgba = rgb(0x8f86d8);
 pub const ROCK: Srgba = rgb(0x7a6478);
 pub const STONE: Srgba = rgb(0xb9a795);
 /// Floors, from the lowest to those well above the soft ceiling.
-pub const FLOORS: [Srgba; 4] = [rgb(0x4f9479), rgb(0x93b56d), rgb(0xdcc88a), rgb(0xf2e4e0)];
+pub const FLOORS: [Srgba; 4] = [rgb(0x4f9479), rgb(0x93b56d), rgb(0xc9ab6a), rgb(0xb97f86)];
 pub const RAIL: Srgba = rgb(0x7ef0e6);
 
 pub const WHITE: Srgba = rgb(0xffffff);

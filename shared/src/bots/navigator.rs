@@ -93,7 +93,7 @@ impl Navigator {
                 && self.is_running()
                 && (old.distance(goal) > GOAL_SLACK || self.legs.is_empty())
         };
-        if hunter.mode == Mode::Ground && self.planned.is_none_or(due) {
+        if matches!(hunter.mode, Mode::Ground | Mode::Slide(_)) && self.planned.is_none_or(due) {
             self.plan(goal, senses, routes);
         }
         self.proceed(senses)
@@ -140,7 +140,7 @@ impl Navigator {
         }
         self.lingering.1 += if input.movement() == Vec2::ZERO { 1 } else { 3 };
         if self.lingering.1 > LINGER_TICKS {
-            let mut ways = (0..16).map(|_| direction(rng.random_range(0..16_u8) as f32 * TAU / 16.0));
+            let mut ways = (0..16).map(|_| direction(f32::from(rng.random_range(0..16_u8)) * TAU / 16.0));
             let open =
                 ways.find(|way| is_clear(*way * 2.0 * LINGER_METRES, senses) && is_safe(*way * LINGER_METRES, senses));
             self.wander = (open.unwrap_or(Vec2::X), rng.random_range(20..90));
@@ -197,8 +197,9 @@ pub(super) fn is_safe(offset: Vec2, senses: &Senses) -> bool {
 /// Whether nothing higher than a step stands on the straight way to an offset from the bot.
 pub(super) fn is_clear(offset: Vec2, senses: &Senses) -> bool {
     let (tuning, hunter) = (&senses.rules.tuning, senses.hunter);
-    let body = Body::new(&senses.rules.arena, tuning, hunter.low);
-    (1..=8_u8).all(|part| body.fits(hunter.pos + at_height(offset * f32::from(part) / 8.0, tuning.body.step)))
+    let (body, lift) =
+        (Body::new(&senses.rules.arena, tuning, hunter.low), if hunter.low { 0.0 } else { tuning.body.step });
+    (1..=8_u8).all(|part| body.fits(hunter.pos + at_height(offset * f32::from(part) / 8.0, lift)))
 }
 
 /// `way`, bent as little as will keep the bot off an edge.

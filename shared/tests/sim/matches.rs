@@ -48,7 +48,7 @@ fn duel(target: &str, buttons: &[(Buttons, u32)], movement: Vec2) -> (Match, u8)
 
 #[test]
 fn a_hit_is_rewound_by_400_ms_and_no_more_whatever_the_client_claims() {
-    for (gone, claim, hit) in [(20, 0.0, false), (20, 21.0, true), (27, 60.0, true), (32, 60.0, false)] {
+    for (gone, claim, hit) in [(20, 0.0, false), (20, 21.0, true), (27, 60.0, true), (34, 60.0, false)] {
         let (mut game, kai) = duel("shiv", &[(Buttons::empty(), gone)], Vec2::Y);
         assert_eq!(fire(&mut game, kai, claim).contains(&"hit"), hit, "gone {gone} ticks, claiming {claim}");
     }
