@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 use std::thread::{self, JoinHandle};
 
-use swoop_server::{Config, Host};
+use swoop_server::{Config, Host, RecordError};
 use swoop_shared::net::join::Address;
 
 pub struct Embedded {
     pub address: SocketAddr,
     stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<Result<(), RecordError>>>,
 }
 
 impl Embedded {

@@ -96,8 +96,8 @@ impl Live {
         Scene {
             rules: session.rules.clone(),
             tick: view.tick() as Tick,
-            standing: session.standing,
-            roster: session.roster.clone(),
+            standing: session.board.standing,
+            roster: session.board.roster.clone(),
             focus: session.me,
             own: client.get::<Prediction>().hunter().map(|hunter| Own {
                 hunter: *hunter,

@@ -1,16 +1,17 @@
 //! A bot match in virtual time.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
 use bevy::prelude::Resource;
 use indicatif::ProgressBar;
-use swoop_server::Config;
+use swoop_server::{Config, Recording};
 use swoop_shared::bots::{Bot, Routes, Senses};
 use swoop_shared::input::Input;
 use swoop_shared::net::client::Driver;
-use swoop_shared::time::TICK;
+use swoop_shared::time::{TICK, TICK_HZ};
 use swoop_shared::tuning::Skill;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -40,12 +41,19 @@ pub struct Bout {
     pub until_won: bool,
     /// The skill of team 1, if not the config's.
     pub rival_skill: Option<Skill>,
+    /// The file to record a replay in.
+    pub record: Option<PathBuf>,
 }
 
 impl Bout {
     pub fn new(mut config: Config, players: usize, network: Option<Network>, ticks: u32) -> Self {
         config.routes.get_or_insert_with(|| Arc::new(Routes::survey(&config.rules)));
-        Self { config, players, network, ticks, until_won: false, rival_skill: None }
+        Self { config, players, network, ticks, until_won: false, rival_skill: None, record: None }
+    }
+
+    /// One whole match. One that has no winner after an hour is given up.
+    pub fn to_the_end(config: Config, players: usize, network: Option<Network>) -> Self {
+        Self { until_won: true, ..Self::new(config, players, network, 3600 * TICK_HZ) }
     }
 
     pub fn with_seed(&self, seed: u64) -> Self {
@@ -54,6 +62,8 @@ impl Bout {
 
     pub fn run(&self, progress: &ProgressBar) -> Result<Summary> {
         let mut stage = self.stage()?;
+        stage.game_mut().recording =
+            self.record.as_ref().map(|path| Recording::to_file(path, stage.game())).transpose()?;
         let (mut tally, mut watch, mut hash) = (Tally::default(), Watch::default(), Xxh3::new());
         let (mut frame_times, mut worst_error, mut ticks, began) = (Vec::new(), 0.0_f32, 0, Instant::now());
         while ticks < self.ticks && (!self.until_won || tally.outcomes.winners.is_empty()) {
@@ -78,6 +88,8 @@ impl Bout {
             progress.inc(1);
         }
 
+        stage.game_mut().recording.take().map_or(Ok(()), Recording::finish)?;
+
         let clients: Vec<_> = stage.peers().iter().map(|peer| (&peer.client, &peer.meter)).collect();
         let server = ServerSide {
             state_hash: format!("{:016x}", hash.digest()),
@@ -86,7 +98,7 @@ impl Bout {
             prediction_error_max_m: worst_error,
             outcomes: tally.outcomes,
         };
-        let summary = Summary::of_clients(ticks, self.players, &clients);
+        let summary = Summary::of_clients(stage.game().now() + 1 - ticks, ticks, self.players, &clients);
         Ok(Summary { events: tally.events, server: Some(server), violations: watch.violations(), ..summary })
     }
 

@@ -40,7 +40,7 @@ impl League {
             let seed = first_seed.wrapping_add(offset);
             summary.events.iter().for_each(|(name, count)| *events.entry(name).or_default() += count);
             violations.extend(summary.violations.iter().map(|violation| format!("seed {seed}: {violation}")));
-            let Some(outcomes) = summary.server.as_ref().map(|server| &server.outcomes) else { continue };
+            let outcomes = summary.outcomes();
             match outcomes.winners.first() {
                 Some(winner) => *wins.entry(winner.clone()).or_default() += 1,
                 None => violations.push(format!("seed {seed}: no winner after {} ticks", summary.ticks)),

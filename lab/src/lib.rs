@@ -2,11 +2,14 @@
 
 pub mod bout;
 pub mod check;
+pub mod compare;
 pub mod league;
 pub mod meter;
+mod page;
 pub mod plot;
 pub mod probe;
 pub mod reference;
+pub mod report;
 pub mod rig;
 pub mod scenario;
 pub mod stage;

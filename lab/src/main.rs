@@ -20,6 +20,14 @@ enum Command {
     Trace(cli::scenarios::TraceArgs),
     /// Check scenarios' expectations
     Test(cli::scenarios::TestArgs),
+    /// Every mechanic on every link, as a page
+    Report(cli::reports::ReportArgs),
+    /// Two tunings over many seeds
+    Compare(cli::reports::CompareArgs),
+    /// Re-simulate a replay, and name the first tick and field that differ
+    Verify(cli::replays::VerifyArgs),
+    /// Print a stretch of a replay as a scenario
+    Extract(cli::replays::ExtractArgs),
     /// Validate tuning, arena and scenario files
     Check(cli::scenarios::CheckArgs),
 }
@@ -31,6 +39,10 @@ fn main() -> ExitCode {
         Command::League(args) => args.run(),
         Command::Trace(args) => args.run(),
         Command::Test(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Compare(args) => args.run(),
+        Command::Verify(args) => args.run(),
+        Command::Extract(args) => args.run(),
         Command::Check(args) => args.run(),
     })
 }

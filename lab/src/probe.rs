@@ -1,5 +1,6 @@
 //! Two experiments on the netcode: what a hit does to a running victim, and whether what hits on screen hits.
 
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -69,7 +70,7 @@ pub fn level_stage(tuning: &Tuning, cast: &[(PartId, Vec3)], network: Network, s
         let id = stage.ids[number];
         stage.game_mut().game.recast(
             id,
-            &Entry { kit: *kit, home: Some(*at), ..Entry::default() },
+            Entry { kit: *kit, home: Some(*at), ..Entry::default() },
             Vec3::ZERO,
             TICK_HZ as u16,
         );
@@ -140,10 +141,18 @@ pub fn hit_a_runner(tuning: &Tuning, blow: Blow, network: Network, hits: usize, 
 }
 
 /// How attacks that hit on the attacker's screen fared on the server.
-#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[derive(Debug, Clone)]
 pub struct Landings {
     pub hit_on_screen: u32,
     pub also_on_server: u32,
+    /// Around the first miss, or else the first attack: where the target was on screen and on the server, tick by tick.
+    pub path: Vec<[Vec3; 2]>,
+}
+
+impl Display for Landings {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} of {}", self.also_on_server, self.hit_on_screen)
+    }
 }
 
 impl Landings {
@@ -178,7 +187,7 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
 
     let (rules, mut shots) = (Arc::clone(stage.game().rules()), Vec::<(Tick, Shot)>::new());
     // Each is the number of an attack that landed.
-    let (mut on_screen, mut on_server) = (Vec::new(), Vec::new());
+    let (mut on_screen, mut on_server, mut path) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..attacks * ATTACK_TICKS {
         stage.tick();
         let hit = stage.game().events().iter().any(|(_, event)| matches!(event, Event::Hit { .. }));
@@ -186,6 +195,8 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
 
         let (client, me) = (&stage.peers()[0].client, stage.ids[0]);
         let journal = client.get::<Journal>();
+        let target = client.get::<View>().poses().first().zip(stage.game().player(stage.ids[1]));
+        path.extend(target.map(|(seen, target)| (stage.game().now() / ATTACK_TICKS, [seen.pos, target.hunter.pos])));
         shots.extend(journal.happenings.iter().filter_map(|happening| match happening.event {
             Event::Strike(strike) if happening.player == me => {
                 Some((happening.tick, Shot::new(strike, tuning.body.height)))
@@ -205,5 +216,7 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
     // The server has yet to judge the last.
     on_screen.retain(|attack| *attack < stage.game().now() / ATTACK_TICKS);
     let also_on_server = on_screen.iter().filter(|attack| on_server.contains(attack)).count() as u32;
-    Ok(Landings { hit_on_screen: on_screen.len() as u32, also_on_server })
+    let shown = on_screen.iter().find(|attack| !on_server.contains(attack)).or(on_screen.first());
+    let path = path.into_iter().filter(|(attack, _)| Some(attack) == shown).map(|(_, ends)| ends).collect();
+    Ok(Landings { hit_on_screen: on_screen.len() as u32, also_on_server, path })
 }

@@ -64,6 +64,13 @@ impl<D: Driver + Default> Stage<D> {
         Ok(Self { ids, backend: Backend::Networked(Box::new(rig), PhantomData) })
     }
 
+    /// A match that is already under way, with no network.
+    pub fn resume(config: Config, game: Match, ids: Vec<PlayerId>) -> Self {
+        let (mut host, drivers) = (Game::new(config), ids.iter().map(|_| D::default()).collect());
+        host.game = game;
+        Self { ids, backend: Backend::Direct(Box::new(host), drivers) }
+    }
+
     pub fn game(&self) -> &Match {
         match &self.backend {
             Backend::Direct(game, _) => &game.game,
@@ -119,7 +126,7 @@ impl<D: Driver + Default> Stage<D> {
         match &mut self.backend {
             Backend::Direct(game, drivers) => {
                 for (id, driver) in self.ids.iter().zip(drivers) {
-                    game.game.drive(*id, |senses| driver.decide(senses));
+                    game.game.drive(*id, |senses| driver.input(senses));
                 }
                 game.tick();
             }

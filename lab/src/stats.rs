@@ -1,4 +1,42 @@
-//! Means and quantiles.
+//! Means, quantiles and confidence intervals.
+
+use std::fmt::{self, Display};
+
+use distrs::StudentsT;
+use serde::Serialize;
+
+/// A mean, with its 95% confidence interval by Student's t.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    /// It takes two values or more.
+    pub fn of(values: &[f64]) -> Self {
+        let (centre, freedom) = (mean(values.iter().copied()), values.len() as f64 - 1.0);
+        let variance = mean(values.iter().map(|value| (value - centre).powi(2)));
+        let margin = StudentsT::ppf(0.975, freedom) * (variance / freedom).sqrt();
+        Self { mean: centre, low: centre - margin, high: centre + margin }
+    }
+
+    /// Of each `after` less its `before`.
+    pub fn of_differences(before: &[f64], after: &[f64]) -> Self {
+        Self::of(&before.iter().zip(after).map(|(before, after)| after - before).collect::<Vec<f64>>())
+    }
+
+    pub fn excludes_zero(&self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+}
+
+impl Display for Estimate {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:.3} ± {:.3}", self.mean, self.high - self.mean)
+    }
+}
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));

@@ -5,11 +5,14 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 use swoop_shared::net::client::{Headless, Session, Status};
-use swoop_shared::time::TICK_HZ;
+use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::meter::Meter;
 use crate::stats::{mean, quantile, ratio};
 use crate::tally::Outcomes;
+
+/// The most corrections that a summary lists.
+const MAX_LISTED: usize = 1000;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Summary {
@@ -39,7 +42,7 @@ pub struct ServerSide {
     pub outcomes: Outcomes,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Percentiles {
     pub p50: f64,
     pub p99: f64,
@@ -51,6 +54,19 @@ pub struct Corrections {
     pub p99_m: f64,
     pub max_m: f64,
     pub by_cause: BTreeMap<&'static str, usize>,
+    /// The largest, largest first.
+    pub list: Vec<Explained>,
+}
+
+/// One correction, and where it came from.
+#[derive(Debug, Clone, Serialize)]
+pub struct Explained {
+    pub player: usize,
+    /// The first of the server's ticks that differed from the prediction, counted like the match's, and the first field.
+    pub tick: i64,
+    pub field: &'static str,
+    pub cause: &'static str,
+    pub metres: f64,
 }
 
 impl Percentiles {
@@ -59,27 +75,45 @@ impl Percentiles {
     }
 }
 
+impl Corrections {
+    fn of(first_tick: Tick, clients: &[(&Headless, &Meter)]) -> Self {
+        let (mut list, mut by_cause) = (Vec::new(), BTreeMap::new());
+        for (player, (_, meter)) in clients.iter().enumerate() {
+            for correction in &meter.corrections {
+                let (tick, cause) = (i64::from(correction.tick) - i64::from(first_tick), correction.cause.name());
+                list.push(Explained {
+                    player,
+                    tick,
+                    field: correction.field,
+                    cause,
+                    metres: correction.shift.length().into(),
+                });
+                *by_cause.entry(cause).or_default() += 1;
+            }
+        }
+        let mut sizes: Vec<f64> = list.iter().map(|correction| correction.metres).collect();
+        list.sort_by(|a, b| b.metres.total_cmp(&a.metres));
+        list.truncate(MAX_LISTED);
+        Self { count: sizes.len(), p99_m: quantile(&mut sizes, 0.99), max_m: quantile(&mut sizes, 1.0), by_cause, list }
+    }
+}
+
 impl Summary {
+    /// Nothing, for a swarm.
+    pub fn outcomes(&self) -> Outcomes {
+        self.server.as_ref().map(|server| server.outcomes.clone()).unwrap_or_default()
+    }
+
     /// The part that the clients measured, over `ticks` ticks. The caller adds events, violations and the server's side.
-    pub fn of_clients(ticks: u32, players: usize, clients: &[(&Headless, &Meter)]) -> Self {
+    pub fn of_clients(first_tick: Tick, ticks: u32, players: usize, clients: &[(&Headless, &Meter)]) -> Self {
         let per_client = |value: &dyn Fn(&Meter) -> f64| mean(clients.iter().map(|(_, meter)| value(meter)));
         let seconds = f64::from(ticks) / f64::from(TICK_HZ);
-        let (mut sizes, mut by_cause) = (Vec::new(), BTreeMap::new());
-        for correction in clients.iter().flat_map(|(_, meter)| &meter.corrections) {
-            sizes.push(correction.shift.length().into());
-            *by_cause.entry(correction.cause.name()).or_default() += 1;
-        }
         Self {
             ticks,
             players,
             connected: clients.iter().filter(|(client, _)| client.get::<Session>().status == Status::Playing).count(),
             events: BTreeMap::new(),
-            corrections: Corrections {
-                count: sizes.len(),
-                p99_m: quantile(&mut sizes, 0.99),
-                max_m: quantile(&mut sizes, 1.0),
-                by_cause,
-            },
+            corrections: Corrections::of(first_tick, clients),
             rtt_ms: per_client(&|meter| ratio(meter.rtt_ms, meter.frames.into())),
             down_bytes_per_s: per_client(&|meter| meter.bytes_down as f64 / seconds),
             up_bytes_per_s: per_client(&|meter| meter.bytes_up as f64 / seconds),
@@ -102,7 +136,7 @@ pub fn list_counts<N: Display + Default + PartialEq>(counts: &BTreeMap<impl Disp
 
 impl Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Corrections { count, p99_m, max_m, by_cause } = &self.corrections;
+        let Corrections { count, p99_m, max_m, by_cause, list } = &self.corrections;
         writeln!(out, "played       {} ticks, {} of {} clients connected", self.ticks, self.connected, self.players)?;
         writeln!(out, "round trip   {:.1} ms", self.rtt_ms)?;
         writeln!(
@@ -117,6 +151,12 @@ impl Display for Summary {
             "corrections  {count}, p99 {p99_m:.3} m, largest {max_m:.3} m; causes: {}",
             list_counts(by_cause)
         )?;
+        for Explained { player, tick, field, cause, metres } in list.iter().take(3) {
+            writeln!(
+                out,
+                "             {metres:.3} m: player {player} from tick {tick}, first in `{field}`, by {cause}"
+            )?;
+        }
         if let Some(server) = &self.server {
             let Percentiles { p50, p99 } = server.server_tick_us;
             writeln!(

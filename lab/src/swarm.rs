@@ -81,6 +81,7 @@ impl Swarm {
 
     fn play(&self, members: &mut [Member], progress: &ProgressBar) -> Summary {
         members.iter_mut().for_each(|member| member.meter = Meter::default());
+        let first_tick = members.first().map_or(0, |member| member.remote.client.get::<Prediction>().tick());
         let (mut watch, mut tick, began) = (Watch::default(), 0, Instant::now());
         while tick < self.ticks && members.iter().any(|member| member.status() == Status::Playing) {
             tick = next_frame(members, began).min(self.ticks);
@@ -99,7 +100,11 @@ impl Swarm {
             .flat_map(|member| &member.meter.events)
             .for_each(|(name, count)| *events.entry(name).or_default() += count);
         let clients: Vec<_> = members.iter().map(|member| (&member.remote.client, &member.meter)).collect();
-        Summary { events, violations: watch.violations(), ..Summary::of_clients(tick, self.players, &clients) }
+        Summary {
+            events,
+            violations: watch.violations(),
+            ..Summary::of_clients(first_tick, tick, self.players, &clients)
+        }
     }
 }
 

@@ -8,6 +8,8 @@ use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::game::{Match, Winner};
 use swoop_shared::time::{DT, Tick};
 
+use crate::stats::ratio;
+
 /// A count for every event name, so that one that never happened shows as 0.
 pub fn no_events() -> BTreeMap<&'static str, u64> {
     Event::VARIANTS.iter().map(|name| (*name, 0)).collect()
@@ -24,6 +26,20 @@ pub struct Outcomes {
     pub fights_ended_in_an_escape: u64,
     /// The sum of the lengths of the fights that ended in a kill.
     pub seconds_to_kill: f64,
+    /// The mean share of run speed that standing hunters had lost to slows.
+    pub speed_lost: f64,
+}
+
+impl Outcomes {
+    /// The share of fights that ended in a kill.
+    pub fn fights_concluded(&self) -> f64 {
+        ratio(self.fights_ended_in_a_kill as f64, (self.fights_ended_in_a_kill + self.fights_ended_in_an_escape) as f64)
+    }
+
+    /// The mean length of those fights, in seconds.
+    pub fn time_to_kill(&self) -> f64 {
+        ratio(self.seconds_to_kill, self.fights_ended_in_a_kill as f64)
+    }
 }
 
 pub struct Tally {
@@ -31,11 +47,13 @@ pub struct Tally {
     pub outcomes: Outcomes,
     /// The ticks of the first and last hit of each fight under way, by victim.
     fights: BTreeMap<PlayerId, [Tick; 2]>,
+    /// How many ticks of standing hunters `speed_lost` is the mean of.
+    samples: f64,
 }
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { events: no_events(), outcomes: Outcomes::default(), fights: BTreeMap::new() }
+        Self { events: no_events(), outcomes: Outcomes::default(), fights: BTreeMap::new(), samples: 0.0 }
     }
 }
 
@@ -57,6 +75,10 @@ impl Tally {
                 }
                 _ => {}
             }
+        }
+        for player in game.players().filter(|player| player.is_standing()) {
+            self.samples += 1.0;
+            outcomes.speed_lost += (f64::from(player.hunter.slow(&rules.tuning)) - outcomes.speed_lost) / self.samples;
         }
         let calm = Tick::from(rules.tuning.combat.regain_after.ticks());
         outcomes.fights_ended_in_an_escape +=

@@ -54,7 +54,12 @@ impl Watch {
         if let Some(correction) =
             client.get::<Journal>().correction.filter(|correction| correction.cause == Cause::Unexplained)
         {
-            self.note(tick, player, "had an unexplained correction", format!("of {:.3} m", correction.shift.length()));
+            self.note(
+                tick,
+                player,
+                "had an unexplained correction",
+                format!("{:.3} m, first in `{}`", correction.shift.length(), correction.field),
+            );
         }
     }
 

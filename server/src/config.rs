@@ -24,6 +24,8 @@ pub struct Config {
     pub snapshot_hz: u8,
     /// Seeds spawns and bots.
     pub seed: u64,
+    /// The folder that a hosted server records its matches in.
+    pub record: Option<PathBuf>,
     /// The arena's routes, if they have been surveyed already.
     pub routes: Option<Arc<Routes>>,
 }
@@ -33,17 +35,20 @@ impl Config {
     pub fn new(rules: Arc<Rules>, mode: MatchMode) -> Self {
         let skill = rules.tuning.find_skill(DEFAULT_SKILL).expect("an overlay cannot remove a default skill").clone();
         let snapshot_hz = TICK_HZ as u8;
-        Self { rules, mode, max_players: MAX_PLAYERS, bots: 0, skill, snapshot_hz, seed: 0, routes: None }
+        Self { rules, mode, max_players: MAX_PLAYERS, bots: 0, skill, snapshot_hz, seed: 0, record: None, routes: None }
     }
 }
 
 const DEFAULT_SKILL: &str = "normal";
 
+pub fn mode_parser() -> impl TypedValueParser<Value = MatchMode> {
+    PossibleValuesParser::new(MatchMode::VARIANTS).try_map(|name| name.parse::<MatchMode>())
+}
+
 #[derive(Debug, Clone, clap::Args)]
 pub struct MatchArgs {
     /// The rules of the match
-    #[arg(long, value_name = "M", default_value_t, ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(MatchMode::VARIANTS).try_map(|name| name.parse::<MatchMode>()))]
+    #[arg(long, value_name = "M", default_value_t, ignore_case = true, value_parser = mode_parser())]
     pub mode: MatchMode,
     /// islands, playground, expanse, or an arena file [default: islands; playground in practice]
     #[arg(long, value_name = "A")]

@@ -12,7 +12,7 @@ use swoop_shared::net::join::{self, Address, Answer, Hello};
 use swoop_shared::net::{Bytes, MAX_PACKET_BYTES, TIMEOUT};
 use swoop_shared::time::{TICK, TICK_HZ};
 
-use crate::{Config, Server};
+use crate::{Config, RecordError, Recording, Server};
 
 /// The most people who may be in the middle of asking to join.
 const MAX_ASKING: usize = 64;
@@ -56,9 +56,13 @@ impl Host {
     }
 
     /// Serves until `stop` is set, then tells the clients. Calls `ready` once it answers.
-    pub fn serve(self, config: Config, stop: &AtomicBool, ready: impl FnOnce()) {
+    pub fn serve(self, config: Config, stop: &AtomicBool, ready: impl FnOnce()) -> Result<(), RecordError> {
+        let folder = config.record.clone();
         let mut server = Server::new(config);
-        server.game_mut().add_npcs();
+        let game = server.game_mut();
+        game.add_npcs();
+        game.game.forget_events();
+        game.recording = folder.map(|folder| Recording::to_folder(&folder, &game.game)).transpose()?;
         let (ask, asked) = channel();
         thread::spawn(move || keep_door(&self.door, &ask));
         ready();
@@ -86,6 +90,7 @@ impl Host {
         }
         server.stop();
         server.collect(send);
+        server.game_mut().recording.take().map_or(Ok(()), Recording::finish)
     }
 }
 

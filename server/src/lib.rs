@@ -8,9 +8,11 @@ mod frames;
 mod host;
 mod inputs;
 mod play;
+mod recording;
 mod server;
 
-pub use self::config::{Config, MatchArgs, ServeArgs};
+pub use self::config::{Config, MatchArgs, ServeArgs, mode_parser};
 pub use self::host::{BindError, Host};
 pub use self::play::Game;
+pub use self::recording::{RecordError, Recording};
 pub use self::server::Server;

@@ -1,5 +1,6 @@
 //! `swoop-server`: the dedicated server.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -24,6 +25,9 @@ struct Args {
     /// The most bots. They give their places up to clients [default: 0; in rounds, enough to fill the teams]
     #[arg(long, value_name = "N", value_parser = ServeArgs::players(0))]
     bots: Option<usize>,
+    /// Record each match as a replay in this folder
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     serve: ServeArgs,
 }
@@ -36,13 +40,12 @@ fn run(args: Args) -> anyhow::Result<()> {
     static STOP: AtomicBool = AtomicBool::new(false);
     let config = args.serve.config()?;
     let bots = args.bots.unwrap_or(if config.mode == MatchMode::Rounds { MAX_PLAYERS } else { 0 });
-    let config = Config { bots, max_players: args.max_players, seed: rand::random(), ..config };
+    let config = Config { bots, max_players: args.max_players, record: args.record, seed: rand::random(), ..config };
     let host = Host::bind(&args.bind)?;
 
     // The plugin installs a logger for the whole process.
     App::new().add_plugins(LogPlugin { filter: LOG_FILTER.to_owned(), ..LogPlugin::default() });
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
     let address = host.address();
-    host.serve(config, &STOP, || println!("listening on {address}"));
-    Ok(())
+    Ok(host.serve(config, &STOP, || println!("listening on {address}"))?)
 }

@@ -6,8 +6,8 @@ use swoop_shared::event::PlayerId;
 use swoop_shared::game::{Entry, Match, MatchMode};
 use swoop_shared::net::protocol::{OwnHunter, OwnTally};
 
-use crate::Config;
 use crate::admission::Seat;
+use crate::{Config, Recording};
 
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Play;
@@ -16,6 +16,7 @@ pub struct Play;
 pub struct Game {
     pub game: Match,
     pub config: Config,
+    pub recording: Option<Recording>,
     crew: Crew,
     clients: usize,
 }
@@ -23,7 +24,8 @@ pub struct Game {
 impl Game {
     pub fn new(config: Config) -> Self {
         let game = Match::new(config.rules.clone(), config.mode, config.seed);
-        let mut game = Self { game, crew: Crew::new(config.seed, config.routes.clone()), config, clients: 0 };
+        let mut game =
+            Self { game, crew: Crew::new(config.seed, config.routes.clone()), config, recording: None, clients: 0 };
         game.fill_places();
         game
     }
@@ -36,6 +38,7 @@ impl Game {
     pub fn tick(&mut self) {
         self.crew.think(&mut self.game);
         self.game.tick();
+        self.recording = self.recording.take().and_then(|recording| recording.record(&self.game));
     }
 
     pub fn clients(&self) -> usize {

@@ -13,7 +13,7 @@ pub type PlayerId = u8;
 /// The events of one hunter's one step.
 pub type Events = ArrayVec<Event, 24>;
 
-/// A hit and its effects are events of the victim.
+/// A hit and its effects are events of the victim. Replays store an event's number, so a new one goes last.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Event {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
@@ -88,7 +88,12 @@ impl Source {
 
     /// Turns a table that came from this file into a `T`.
     pub fn decode<T: DeserializeOwned>(&self, table: Spanned<DeTable<'_>>) -> Result<T, FileError> {
-        T::deserialize(Deserializer::from(table))
+        self.decode_value(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
+    }
+
+    /// The same, for one value.
+    pub fn decode_value<T: DeserializeOwned>(&self, value: Spanned<DeValue<'_>>) -> Result<T, FileError> {
+        T::deserialize(ValueDeserializer::from(value))
             .map_err(|error| self.error(error.span(), &with_suggestion(error.message())))
     }
 

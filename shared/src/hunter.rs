@@ -4,16 +4,19 @@
 //! bucket live on the server alone (see [`crate::combat::Vitals`]), or every hit would be a rollback.
 
 use serde::{Deserialize, Serialize};
-use strum::{EnumCount, IntoStaticStr};
+use strum::{EnumCount, FromRepr, IntoStaticStr};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::combat::{Agenda, Arms};
+use crate::combat::{Agenda, Arms, Effect};
 use crate::event::Cue;
 use crate::input::Buttons;
 use crate::math::{Vec3, Vec3Swizzles};
-use crate::movement::{Air, Cursor, Dashing, Flight, Glide, Grind, Mantling, Pod, RailLock, Sliding};
+use crate::movement::{Air, Body, Cursor, Dashing, Flight, Glide, Grind, Mantling, Pod, RailLock, Sliding};
+use crate::rules::Rules;
 use crate::tuning::{Dash, PartId, Tuning};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Hunter {
     pub kit: PartId,
     /// The feet.
@@ -65,8 +68,8 @@ pub enum Mode {
     Dead,
 }
 
-/// A mode as others see it, and as a trace names it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, strum::VariantNames)]
+/// A mode as others see it, and as a trace names it. Replays store its number, so a new one goes last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, FromRepr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Stance {
@@ -162,9 +165,82 @@ impl Hunter {
         self.cues[Cue::Teleport as usize]
     }
 
+    /// Whether a state from a file or the network can be stepped under these rules.
+    pub fn is_valid(&self, rules: &Rules) -> bool {
+        let Rules { tuning, arena } = rules;
+        let known_kit = |kit: PartId| tuning.hunter.get(kit).is_some();
+        let mode_fits = || match self.mode {
+            Mode::Dash(_) => self.dash(tuning).is_some(),
+            Mode::Grind(grind) => usize::from(grind.rail) < arena.rails.len(),
+            _ => true,
+        };
+        known_kit(self.kit)
+            && mode_fits()
+            && self.arms.attack().is_none_or(|attack| tuning.attack.get(attack).is_some())
+            && self.agenda.effects().all(|effect| !matches!(effect, Effect::Spawn { kit, .. } if !known_kit(*kit)))
+            && self.pos.is_finite()
+            && self.vel.is_finite()
+    }
+
+    /// Fits the hunter to new rules: off a rail that has moved, out of a dash that is gone, clear of a new wall.
+    /// The server and the owner both call it, before the first tick under those rules.
+    pub fn adapt(&mut self, rules: &Rules) {
+        let Rules { tuning, arena } = rules;
+        let derailed = |grind: Grind| {
+            arena.rails[usize::from(grind.rail)].at(grind.distance).position.distance(self.pos)
+                > tuning.rail.assist_height + tuning.rail.assist_width
+        };
+        if !self.is_valid(rules) || matches!(self.mode, Mode::Grind(grind) if derailed(grind)) {
+            self.mode = Mode::Air(Air::new(tuning));
+        }
+        self.pos = Body::new(arena, tuning, self.low).freed(self.pos);
+        self.pod.take_if(|pod| !pod.fits(rules));
+    }
+
+    /// A fingerprint of each field, by name, to find where two states differ.
+    pub fn fingerprints(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        macro_rules! by_field {
+            ($($field:ident),*) => {{
+                // Taken apart by name, so that a new field cannot be left out.
+                let Self { $($field),* } = self;
+                [$((stringify!($field), fingerprint($field))),*].into_iter()
+            }};
+        }
+        by_field!(
+            mode,
+            pos,
+            vel,
+            facing,
+            heading,
+            kit,
+            low,
+            held,
+            flight,
+            rail_lock,
+            dash_cooldown,
+            steady,
+            cursor,
+            pod,
+            arms,
+            slows,
+            agenda,
+            cues
+        )
+    }
+
+    /// The name of the first field in which `other` differs.
+    pub fn first_difference(&self, other: &Self) -> Option<&'static str> {
+        self.fingerprints().zip(other.fingerprints()).find(|(own, other)| own != other).map(|((name, _), _)| name)
+    }
+
     /// Drops all that the hunter was doing, and leaves it at rest in `mode`.
     pub(crate) fn reset(&mut self, mode: Mode) {
         let Self { kit, pos, facing, low, held, agenda, cues, .. } = *self;
         *self = Self { kit, pos, facing, heading: facing, low, held, agenda, cues, mode, ..Self::default() };
     }
+}
+
+/// A hash of a small value's exact bits.
+pub fn fingerprint(value: &impl Serialize) -> u64 {
+    xxh3_64(postcard::to_slice(value, &mut [0; 512]).expect("the value is small"))
 }

@@ -53,7 +53,8 @@ pub struct Input {
 impl Input {
     /// `movement` is cut to length 1; `aim` is an offset from the hunter, in metres.
     pub fn new(buttons: Buttons, movement: Vec2, aim: Vec2) -> Self {
-        let movement = (movement.clamp_length_max(1.0) * MOVE_STEPS).round();
+        // A move that was read from an input may be a rounding over 1, and must come back the same.
+        let movement = (if movement.length() > 1.01 { movement.normalize() } else { movement } * MOVE_STEPS).round();
         let aim = (aim.clamp_length_max(AIM_RANGE) * AIM_STEPS_PER_METRE).round();
         Self {
             buttons,
@@ -74,8 +75,39 @@ impl Input {
         f32::from(self.view_age) / VIEW_STEPS_PER_TICK
     }
 
+    /// Every field as a number. Replays store these, in this order.
+    pub fn columns(&self) -> [i32; 8] {
+        let Self { buttons, movement: [move_x, move_z], aim: [aim_x, aim_z], swing, view_age, confirmed_age } = *self;
+        [
+            buttons.0.into(),
+            move_x.into(),
+            move_z.into(),
+            aim_x.into(),
+            aim_z.into(),
+            swing.into(),
+            view_age.into(),
+            confirmed_age.into(),
+        ]
+    }
+
+    pub fn from_columns([buttons, move_x, move_z, aim_x, aim_z, swing, view_age, confirmed_age]: [i32; 8]) -> Self {
+        Self {
+            buttons: Buttons(buttons as u8),
+            movement: [move_x as i8, move_z as i8],
+            aim: [aim_x as i16, aim_z as i16],
+            swing: swing as i8,
+            view_age: view_age as u8,
+            confirmed_age: confirmed_age as u8,
+        }
+    }
+
     pub fn set_view_age(&mut self, ticks: f32) {
         self.view_age = (ticks * VIEW_STEPS_PER_TICK).round() as u8;
+    }
+
+    /// The move that `new` makes this input's from.
+    pub fn stated_movement(&self) -> Vec2 {
+        Vec2::from(self.movement.map(f32::from)) / MOVE_STEPS
     }
 
     /// The offset from the hunter to the point aimed at.

@@ -15,6 +15,7 @@ pub mod math;
 pub mod movement;
 pub mod net;
 pub mod pose;
+pub mod replay;
 pub mod rules;
 pub mod time;
 pub mod trial;

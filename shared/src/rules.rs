@@ -8,6 +8,8 @@ use crate::arena::Arena;
 use crate::file::{FileError, Source};
 use crate::tuning::Tuning;
 
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(into = "RulesText", try_from = "RulesText")]
 pub struct Rules {
     pub tuning: Tuning,
     pub arena: Arena,
@@ -38,8 +40,22 @@ impl Rules {
 impl RulesText {
     pub fn read(self) -> Result<Rules, FileError> {
         Ok(Rules {
-            tuning: Tuning::read_whole(&Source::new("the server's tuning", self.tuning))?,
-            arena: Arena::read(&Source::new("the server's arena", self.arena))?,
+            tuning: Tuning::read_whole(&Source::new("the match's tuning", self.tuning))?,
+            arena: Arena::read(&Source::new("the match's arena", self.arena))?,
         })
+    }
+}
+
+impl From<Rules> for RulesText {
+    fn from(rules: Rules) -> Self {
+        rules.text()
+    }
+}
+
+impl TryFrom<RulesText> for Rules {
+    type Error = FileError;
+
+    fn try_from(text: RulesText) -> Result<Self, FileError> {
+        text.read()
     }
 }

@@ -1,22 +1,20 @@
 //! `match`, `swarm` and `league`.
 
-use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+use anyhow::Result;
 use swoop_lab::bout::Bout;
 use swoop_lab::league::{self, League};
 use swoop_lab::swarm::Swarm;
 use swoop_server::{Config, ServeArgs};
-use swoop_shared::file::FileError;
-use swoop_shared::game::MatchMode;
 use swoop_shared::net::join::Address;
 use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::time::TICK_HZ;
 
-use super::{print, progress, require_none};
+use super::{print, progress, require_none, require_winnable};
 
 /// A day.
 const MAX_SECONDS: f64 = 86_400.0;
-/// A league's match that has no winner after an hour is a violation.
-const LEAGUE_TICKS: u32 = 3600 * TICK_HZ;
 
 /// The flags that all three share.
 #[derive(clap::Args)]
@@ -56,13 +54,16 @@ pub struct MatchArgs {
     length: Length,
     #[command(flatten)]
     serve: ServeArgs,
+    /// Record the match as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 impl MatchArgs {
     pub fn run(self) -> Result<()> {
         let (Common { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
         let bout = Bout::new(Config { seed, ..self.serve.config()? }, players, Some(link.into()), ticks);
-        let summary = bout.run(&progress(ticks.into()))?;
+        let summary = Bout { record: self.record, ..bout }.run(&progress(ticks.into()))?;
         print(&summary, json)?;
         require_none(&summary.violations)
     }
@@ -113,16 +114,9 @@ impl LeagueArgs {
     pub fn run(self) -> Result<()> {
         let Common { players, seed, json } = self.common;
         let config = Config { seed, ..self.serve.config()? };
-        ensure!(
-            config.mode != MatchMode::Practice,
-            FileError("nobody wins `practice`; use --mode brawl or rounds".to_owned())
-        );
+        require_winnable(config.mode)?;
         let rival_skill = self.against.map(|name| config.rules.tuning.find_skill(&name).cloned()).transpose()?;
-        let bout = Bout {
-            until_won: true,
-            rival_skill,
-            ..Bout::new(config, players, self.link.map(Into::into), LEAGUE_TICKS)
-        };
+        let bout = Bout { rival_skill, ..Bout::to_the_end(config, players, self.link.map(Into::into)) };
         let league = League::of(&league::play(&bout, self.matches, &progress(self.matches))?, seed);
         print(&league, json)?;
         require_none(&league.violations)

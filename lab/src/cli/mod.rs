@@ -1,6 +1,8 @@
 //! The flags and output of each command.
 
 pub mod bots;
+pub mod replays;
+pub mod reports;
 pub mod scenarios;
 
 use std::fmt::Display;
@@ -9,6 +11,8 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use swoop_shared::file::FileError;
+use swoop_shared::game::MatchMode;
 
 /// Shows on standard error, and only if that is a terminal.
 fn progress(length: u64) -> ProgressBar {
@@ -24,5 +28,10 @@ fn print(value: &(impl Serialize + Display), json: bool) -> Result<()> {
 /// Fails the run if any invariant broke.
 fn require_none(violations: &[String]) -> Result<()> {
     ensure!(violations.is_empty(), "violations:\n  {}", violations.join("\n  "));
+    Ok(())
+}
+
+fn require_winnable(mode: MatchMode) -> Result<()> {
+    ensure!(mode != MatchMode::Practice, FileError("nobody wins `practice`; use --mode brawl or rounds".to_owned()));
     Ok(())
 }

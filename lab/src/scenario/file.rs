@@ -16,6 +16,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::expect::{Expect, Expectation};
+use super::extract::Resume;
 use super::script::{Change, Script};
 
 /// An hour.
@@ -32,6 +33,8 @@ pub struct Scenario {
     pub expectations: Vec<Expectation>,
     /// Rules under which the expectations must fail, which proves that they pin something.
     pub controls: Vec<Arc<Rules>>,
+    /// The match that an extracted scenario continues.
+    pub resume: Option<Resume>,
 }
 
 #[derive(Clone)]
@@ -48,6 +51,7 @@ pub struct Role {
 struct File {
     ticks: f32,
     mode: Option<MatchMode>,
+    resume: Option<String>,
     player: Vec<Player>,
     #[serde(default)]
     expect: Vec<Expect>,
@@ -101,6 +105,9 @@ impl Scenario {
         let overlay = |base: &Tuning, key: &[&str], value: Spanned<DeValue>| {
             base.overlaid_by_table(source, key, table(source, key, value)?)
         };
+        // A resumed match names its parts by number, so it must have its own parts and no others.
+        let bare = Tuning::without_parts();
+        let base = if file.resume.is_some() && tuning.is_some() { &bare } else { base };
         let tuning = tuning.map_or_else(|| Ok(base.clone()), |value| overlay(base, &["tuning"], value))?;
         let arena = read_arena(source, folder, arena)?;
         let controls = match controls.map(Spanned::into_inner) {
@@ -122,9 +129,26 @@ impl Scenario {
         let whole = file.ticks.fract() == 0.0 && (1.0..=MAX_TICKS as f32).contains(&file.ticks);
         require(whole, "ticks", format!("is {}; it must be a whole number from 1 to {MAX_TICKS}", file.ticks))?;
         let ticks = file.ticks as Tick;
-        let roles = each("player", &file.player, MAX_PLAYERS, |player| player.role(file.mode, ticks, &rules.tuning))?;
+        let roles =
+            each("player", &file.player, if file.resume.is_some() { usize::MAX } else { MAX_PLAYERS }, |player| {
+                player.role(file.mode, ticks, &rules.tuning)
+            })?;
         let expectations = each("expect", &file.expect, 10_000, |expect| expect.check(ticks, roles.len()))?;
-        Ok(Self { ticks, rules: Arc::new(rules), mode: file.mode, roles, expectations, controls })
+        let rules = Arc::new(rules);
+        let read_resume = |json: &String| {
+            let resume: Resume = serde_json::from_str(json).map_err(|error| error.to_string())?;
+            resume.game(&rules)?;
+            if resume.ids.len() == roles.len() {
+                Ok(resume)
+            } else {
+                Err("it has another number of players".to_owned())
+            }
+        };
+        let resume = file.resume.as_ref().map(read_resume).transpose();
+        let resume = resume.map_err(|why| {
+            Flaw::at(["resume"], format!("cannot be used: {why}; remove it to start the players afresh"))
+        })?;
+        Ok(Self { ticks, rules, mode: file.mode, roles, expectations, controls, resume })
     }
 }
 

@@ -1,12 +1,14 @@
 //! Scenarios: scripted players in an arena, with expectations. They pin a move, report a bug or make a drill.
 
 mod expect;
+mod extract;
 mod file;
 mod run;
 mod script;
 mod trace;
 
 pub use self::expect::Expectation;
+pub use self::extract::{Resume, extract};
 pub use self::file::{Role, Scenario};
 pub use self::run::{Run, find_files};
 pub use self::script::{Script, ScriptDriver};

@@ -12,7 +12,7 @@ use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::Vec3;
 use swoop_shared::time::Tick;
 
-use super::{Line, Scenario, ScriptDriver};
+use super::{Line, Resume, Scenario, ScriptDriver};
 use crate::stage::{Network, Stage};
 
 /// Longer than any client predicts ahead. Staging gives this much notice, and an overruled hunter this long to recover.
@@ -29,18 +29,19 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(scenario: &'a Scenario, network: Option<Network>, seed: u64) -> Result<Self> {
         let config = Config { seed, ..Config::new(Arc::clone(&scenario.rules), MatchMode::Practice) };
+        if let Some(resume) = scenario.resume.as_ref().filter(|_| network.is_none()) {
+            return Self::resume(scenario, resume, config);
+        }
         let mut run = Self { scenario, stage: Stage::new(config, scenario.roles.len(), network)?, start: 0 };
         let notice = if run.stage.rig().is_some() { NOTICE } else { 0 };
 
         // Those who start at rest are placed early, so that every client already sees them there.
         run.cast(notice, |_, _| true);
-        (0..2 * notice).for_each(|_| run.stage.tick());
+        run.stage.run(2 * u32::from(notice));
         run.cast(notice, |velocity, hunter| notice > 0 && (velocity != Vec3::ZERO || hunter.mode != Mode::Ground));
         run.start = run.stage.game().now() + Tick::from(notice) + 1;
-        for (number, role) in scenario.roles.iter().enumerate() {
-            *run.stage.driver(number) = ScriptDriver { script: role.script.clone(), start: run.start };
-        }
-        (0..notice).for_each(|_| run.stage.tick());
+        run.hand_out_scripts(false);
+        run.stage.run(notice.into());
 
         if let Some(mode) = scenario.mode {
             run.stage.game_mut().game.restart(mode);
@@ -49,6 +50,26 @@ impl<'a> Run<'a> {
         run.stage.game_mut().game.forget_events();
         run.stage.reset_meters();
         Ok(run)
+    }
+
+    fn resume(scenario: &'a Scenario, resume: &Resume, config: Config) -> Result<Self> {
+        let mut game = resume.game(&scenario.rules).map_err(FileError)?;
+        for (id, role) in resume.ids.iter().zip(&scenario.roles) {
+            let stated = (role.entry.home.unwrap_or_default(), role.velocity);
+            // Only an edit replaces them: the file does not keep the sign of a zero.
+            if let Some(hunter) = game.hunter_mut(*id).filter(|hunter| (hunter.pos, hunter.vel) != stated) {
+                (hunter.pos, hunter.vel) = stated;
+            }
+        }
+        let mut run = Self { scenario, start: game.now() + 1, stage: Stage::resume(config, game, resume.ids.clone()) };
+        run.hand_out_scripts(true);
+        Ok(run)
+    }
+
+    fn hand_out_scripts(&mut self, exact: bool) {
+        for (number, role) in self.scenario.roles.iter().enumerate() {
+            *self.stage.driver(number) = ScriptDriver { script: role.script.clone(), start: self.start, exact };
+        }
     }
 
     /// Plays the next tick, and returns a line for each player. There are none after the last tick.
@@ -62,6 +83,11 @@ impl<'a> Run<'a> {
             for (_, hit) in role.damage[due..].iter().take_while(|(when, _)| *when == tick) {
                 self.stage.game_mut().game.deal(Hit { victim, ..*hit });
             }
+        }
+        let commands =
+            self.scenario.resume.iter().filter(|_| self.stage.rig().is_none()).flat_map(|resume| &resume.commands);
+        for (_, command) in commands.filter(|(when, _)| *when == tick).collect::<Vec<_>>() {
+            self.stage.game_mut().game.command(command.clone());
         }
         self.stage.tick();
         let (game, peers) = (self.stage.game(), self.stage.peers());
@@ -93,7 +119,7 @@ impl<'a> Run<'a> {
                 Hunter::spawned(role.entry.kit, role.entry.home.unwrap_or_default(), &rules.arena, &rules.tuning);
             let moved = self.stage.game().player(id).is_none_or(|player| player.hunter.pos != fresh.pos);
             if wanted(role.velocity, &fresh) || (delay > 0 && moved) {
-                self.stage.game_mut().game.recast(id, &role.entry, role.velocity, delay);
+                self.stage.game_mut().game.recast(id, role.entry.clone(), role.velocity, delay);
             }
         }
     }

@@ -12,6 +12,9 @@ use swoop_shared::time::Tick;
 
 use super::file::{MAX_TICKS, require_tick};
 
+/// Where the columns of an input that `client` gives begin.
+const CLIENT_COLUMNS: usize = 5;
+
 /// One entry of `input`. Each key lasts until a later entry changes it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +24,8 @@ pub(super) struct Change {
     movement: Option<Coords<2>>,
     aim: Option<Coords<2>>,
     hold: Option<Vec<String>>,
+    /// What a client adds: the way that a swing turns, and the two ages of its lag. `extract` writes it.
+    client: Option<[i32; 3]>,
 }
 
 /// The input from each tick on, in order of tick.
@@ -30,6 +35,7 @@ pub struct Script(Vec<(Tick, Input)>);
 impl Script {
     pub(super) fn new(changes: &[Change], ticks: Tick) -> Result<Self, Flaw> {
         let (mut last, mut buttons, mut movement, mut aim) = (0, Buttons::empty(), Vec2::ZERO, Vec2::ZERO);
+        let mut client = [0; 3];
         let inputs = each("input", changes, MAX_TICKS as usize, |change| {
             let tick = require_tick(change.tick, "tick", ticks)?;
             require(
@@ -43,7 +49,10 @@ impl Script {
             if let Some(names) = &change.hold {
                 buttons = each("hold", names, 64, |name| button(name))?.into_iter().collect();
             }
-            Ok((tick, Input::new(buttons, movement, aim)))
+            client = change.client.unwrap_or(client);
+            let mut columns = Input::new(buttons, movement, aim).columns();
+            columns[CLIENT_COLUMNS..].copy_from_slice(&client);
+            Ok((tick, Input::from_columns(columns)))
         });
         inputs.map(Self)
     }
@@ -52,6 +61,24 @@ impl Script {
         let begun = self.0.partition_point(|(from, _)| *from <= tick);
         self.0[..begun].last().map_or_else(Input::default, |(_, input)| *input)
     }
+}
+
+/// The entry of `input` that turns one input into another, if they differ.
+pub(super) fn describe_change(tick: Tick, before: Input, after: Input) -> Option<String> {
+    let keys = |input: Input| {
+        let hold: Vec<&str> =
+            BUTTONS.iter().filter(|(_, button)| input.buttons.contains(*button)).map(|(name, _)| *name).collect();
+        let client = &input.columns()[CLIENT_COLUMNS..];
+        [
+            format!("move = {:.3}", input.stated_movement()),
+            format!("aim = {:.3}", input.aim()),
+            format!("hold = {hold:?}"),
+            format!("client = {client:?}"),
+        ]
+    };
+    let changed: Vec<String> =
+        keys(after).into_iter().zip(keys(before)).filter(|(new, old)| new != old).map(|(new, _)| new).collect();
+    (!changed.is_empty()).then(|| format!("  {{ tick = {tick}, {} }},\n", changed.join(", ")))
 }
 
 fn button(name: &str) -> Result<Buttons, Flaw> {
@@ -64,10 +91,16 @@ fn button(name: &str) -> Result<Buttons, Flaw> {
 pub struct ScriptDriver {
     pub script: Script,
     pub start: Tick,
+    /// Whether the script has its swings' directions already, as one from a replay does.
+    pub exact: bool,
 }
 
 impl Driver for ScriptDriver {
     fn decide(&mut self, senses: &Senses) -> Input {
         senses.now.checked_sub(self.start).map_or_else(Input::default, |tick| self.script.at(tick))
+    }
+
+    fn input(&mut self, senses: &Senses) -> Input {
+        if self.exact { self.decide(senses) } else { senses.with_soft_target(self.decide(senses)) }
     }
 }

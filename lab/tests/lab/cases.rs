@@ -154,7 +154,7 @@ fn a_client_whose_clock_is_off_by_half_a_percent_stays_right_for_ten_minutes() {
 fn a_glide_survives_200_ms_without_inputs_and_a_long_silence_lets_go() {
     let (mut stage, mut counts) = (stage(&[("shiv", [0.0; 3])], "cable"), Counts::default());
     let id = stage.ids[0];
-    stage.game_mut().game.recast(id, &Entry { home: Some(Vec3::Y * 3.9), ..Entry::default() }, Vec3::ZERO, 30);
+    stage.game_mut().game.recast(id, Entry { home: Some(Vec3::Y * 3.9), ..Entry::default() }, Vec3::ZERO, 30);
     *stage.driver(0) = Reflex::new(|senses| {
         Input::new(if senses.hunter.pos.y > 0.0 { Buttons::JUMP } else { Buttons::empty() }, Vec2::X, Vec2::X)
     });
@@ -205,7 +205,7 @@ fn someone_who_joins_late_sees_idle_players_and_the_score_but_no_old_effects() {
         assert!(rig.peers[2].client.get::<Journal>().happenings.iter().all(|happening| happening.tick > 3600));
     }
     let late = &rig.peers[2];
-    assert_eq!((late.session().roster[&idle].kills, late.session().roster[&victim].deaths), (1, 1));
+    assert_eq!((late.session().board.roster[&idle].kills, late.session().board.roster[&victim].deaths), (1, 1));
     let seen = late.client.get::<View>().poses().iter().find(|pose| pose.id == idle).unwrap();
     assert!(seen.pos.distance(rig.server.game().player(idle).unwrap().hunter.pos) < 0.02);
 }
@@ -224,7 +224,7 @@ fn leaving_and_rejoining_twenty_times_leaves_nothing_behind() {
         assert_eq!(
             (
                 rig.server.game().players().count(),
-                stays.session().roster.len(),
+                stays.session().board.roster.len(),
                 stays.client.get::<View>().poses().len()
             ),
             (1, 1, 0)
@@ -244,7 +244,7 @@ fn a_teleport_whose_packets_are_lost_is_never_drawn_in_between() {
                 Input::new(if senses.now == when { Buttons::DASH } else { Buttons::empty() }, Vec2::ZERO, Vec2::X)
             });
         } else {
-            stage.game_mut().game.recast(id, &Entry { home: Some(Vec3::X * far), ..Entry::default() }, Vec3::ZERO, 30);
+            stage.game_mut().game.recast(id, Entry { home: Some(Vec3::X * far), ..Entry::default() }, Vec3::ZERO, 30);
         }
         let mut drawn = Vec::new();
         for tick in 0..90 {
@@ -299,7 +299,7 @@ fn a_client_changes_hunter_between_lives_and_predicts_the_respawn() {
     stage.run(240);
     let peer = &stage.peers()[0];
     assert_eq!(
-        (peer.client.get::<Prediction>().hunter().unwrap().kit, peer.session().roster[&id].kit),
+        (peer.client.get::<Prediction>().hunter().unwrap().kit, peer.session().board.roster[&id].kit),
         (kit("rudra"), kit("rudra"))
     );
     assert!(peer.meter.corrections.is_empty());

@@ -34,8 +34,8 @@ fn what_hits_on_screen_hits_on_the_server() {
     for name in ["perfect", "cable", "wifi", "regional"] {
         for hunter in ["kai", "shiv", "rudra"] {
             let landings = attack_a_strafer(&Tuning::default(), kit(hunter), link(name), 300, 1).unwrap();
-            println!("{name} {hunter}: {landings:?}");
-            assert!(landings.hit_on_screen > 100 && landings.share() >= 0.98, "{hunter} on {name}: {landings:?}");
+            println!("{name} {hunter}: {landings}");
+            assert!(landings.hit_on_screen > 100 && landings.share() >= 0.98, "{hunter} on {name}: {landings}");
         }
     }
 }
@@ -43,8 +43,8 @@ fn what_hits_on_screen_hits_on_the_server() {
 #[test]
 fn without_rewind_most_of_it_misses() {
     let landings = attack_a_strafer(&tuned("combat.rewind = 0"), kit("kai"), link("regional"), 100, 1).unwrap();
-    println!("{landings:?}");
-    assert!(landings.hit_on_screen > 50 && landings.share() < 0.5, "{landings:?}");
+    println!("{landings}");
+    assert!(landings.hit_on_screen > 50 && landings.share() < 0.5, "{landings}");
 }
 
 #[test]

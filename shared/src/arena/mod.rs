@@ -35,7 +35,7 @@ const MAX_RAIL_METRES: f32 = 100_000.0;
 /// A rail's place in the arena.
 pub type RailId = u16;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Arena {
     pub layout: Layout,
     pub solids: Vec<Solid>,

@@ -85,7 +85,7 @@ impl Crew {
     pub fn think(&mut self, game: &mut Match) {
         for (id, mind) in &mut self.members {
             game.drive(*id, |senses| match mind {
-                Mind::Bot(bot) => bot.think(senses),
+                Mind::Bot(bot) => senses.with_soft_target(bot.think(senses)),
                 Mind::Dummy { every, since } => {
                     aim_dummy(senses, every.is_some_and(|every| (senses.now - *since).is_multiple_of(every)))
                 }
@@ -119,7 +119,7 @@ impl Match {
             health,
             others: &others,
         };
-        let input = senses.with_soft_target(decide(&senses));
+        let input = decide(&senses);
         self.set_input(id, input);
     }
 }

@@ -3,6 +3,7 @@
 mod brain;
 mod crew;
 mod fight;
+mod losses;
 mod navigator;
 mod pilot;
 mod routes;

@@ -24,9 +24,17 @@ pub struct Link {
     pub ticks: u16,
 }
 
+impl Link {
+    pub fn serves(&self, kit: PartId) -> bool {
+        self.kits & (1 << kit) != 0
+    }
+}
+
 pub struct Routes {
     pub(super) places: Vec<Vec3>,
     pub(super) links: Vec<Vec<Link>>,
+    /// For each place, the first of the places that can be run to from it.
+    pub(super) floors: Vec<NodeId>,
     /// The distance between neighbouring places.
     pub(super) spacing: f32,
     tree: Bvh,
@@ -38,6 +46,7 @@ impl Routes {
         Self {
             tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes),
             links: vec![Vec::new(); places.len()],
+            floors: Vec::new(),
             places,
             spacing,
         }
@@ -73,7 +82,7 @@ impl Routes {
         /// No link is much faster than this, in metres a second.
         const FAST: f32 = 14.0;
         let (start, goal) = (self.nearest(from)?, self.nearest(to)?);
-        let usable = |id: NodeId| self.links[id].iter().filter(move |link| link.kits & (1 << kit) != 0);
+        let usable = |id: NodeId| self.links[id].iter().filter(move |link| link.serves(kit));
         let (nodes, _) = astar(
             &start,
             |id| usable(*id).map(|link| (link.to, cost(link))),

@@ -33,8 +33,6 @@ struct Survey<'a> {
     rules: &'a Rules,
     body: Body<'a>,
     routes: Routes,
-    /// For each place, the first of the places that can be run to from it.
-    floors: Vec<NodeId>,
 }
 
 impl Routes {
@@ -48,8 +46,7 @@ impl Routes {
         let spread = rules.arena.solids.iter().flat_map(|solid| places_on(solid, spacing, body));
         let places =
             tunnels.iter().flatten().copied().chain(spread).filter(|place| taken.insert(place.round().as_ivec3()));
-        let mut survey =
-            Survey { rules, body, routes: Routes::unlinked(places.collect(), spacing), floors: Vec::new() };
+        let mut survey = Survey { rules, body, routes: Routes::unlinked(places.collect(), spacing) };
         survey.link_runs();
         survey.find_floors();
         survey.link_floors();
@@ -88,11 +85,12 @@ impl Survey<'_> {
     }
 
     fn find_floors(&mut self) {
-        self.floors = vec![NodeId::MAX; self.routes.places.len()];
-        for first in 0..self.floors.len() {
-            if self.floors[first] == NodeId::MAX {
-                for id in bfs_reach(first, |id| self.routes.links[*id].iter().map(|link| link.to)) {
-                    self.floors[id] = first;
+        self.routes.floors = vec![NodeId::MAX; self.routes.places.len()];
+        for first in 0..self.routes.floors.len() {
+            if self.routes.floors[first] == NodeId::MAX {
+                let Routes { links, floors, .. } = &mut self.routes;
+                for id in bfs_reach(first, |id| links[*id].iter().map(|link| link.to)) {
+                    floors[id] = first;
                 }
             }
         }
@@ -100,7 +98,7 @@ impl Survey<'_> {
 
     /// Tries the shortest crossings from each floor to each other floor in range.
     fn link_floors(&mut self) {
-        let (places, floors) = (&self.routes.places, &self.floors);
+        let (places, floors) = (&self.routes.places, &self.routes.floors);
         let mut sizes: BTreeMap<NodeId, usize> = BTreeMap::new();
         floors.iter().for_each(|floor| *sizes.entry(*floor).or_default() += 1);
         let on_rim: Vec<bool> = self.routes.links.iter().map(|links| links.len() < 8).collect();
@@ -168,12 +166,14 @@ impl Survey<'_> {
                 let distance = rail.length() * station as f32 / count;
                 // Behind the station, so that the run up to the rail is in the direction of the ride.
                 let Some(place) = self.place_beside(along(distance - 2.0)) else { continue };
-                if let Some((from, board)) = last.filter(|(from, _)| self.floors[*from] != self.floors[place]) {
+                if let Some((from, board)) =
+                    last.filter(|(from, _)| self.routes.floors[*from] != self.routes.floors[place])
+                {
                     let ride = Ride { board: along(board + 1.0), leave: along(distance - 2.0), forward };
                     let goal = self
                         .routes
                         .nearest(along(distance + 4.0))
-                        .filter(|goal| self.floors[*goal] == self.floors[place]);
+                        .filter(|goal| self.routes.floors[*goal] == self.routes.floors[place]);
                     self.link(from, goal.unwrap_or(place), Way::Rail, Some(ride), self.all_kits());
                 }
                 last = Some((place, distance));
@@ -232,8 +232,9 @@ impl Survey<'_> {
                 return None;
             }
         }
-        let on_goal_floor =
-            || self.routes.nearest(hunter.pos).is_some_and(|landed| self.floors[landed] == self.floors[to]);
+        let on_goal_floor = || {
+            self.routes.nearest(hunter.pos).is_some_and(|landed| self.routes.floors[landed] == self.routes.floors[to])
+        };
         let arrived = match way {
             Way::Run => hunter.pos.distance(goal) < ARRIVED,
             Way::Slide => shown && hunter.pos.distance(goal) < SPACING,

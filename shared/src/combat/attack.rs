@@ -107,6 +107,10 @@ impl Arms {
         self.continuation(slot, tuning).or_else(opening).filter(|id| tuning.attack[*id].cost.get() <= self.charge)
     }
 
+    pub(crate) fn attack(&self) -> Option<PartId> {
+        self.action.map(|action| action.attack)
+    }
+
     /// A dash cuts a swing short, but not the wait between shots.
     pub(crate) fn drop_swing(&mut self, tuning: &Tuning) {
         self.action.take_if(|action| tuning.attack[action.attack].is_swing());

@@ -109,7 +109,7 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
             Event::MajorSlow
         }
         Effect::Charge(amount) => {
-            hunter.arms.charge = (hunter.arms.charge + amount).min(tuning.melee.max_charge.get());
+            hunter.arms.charge = hunter.arms.charge.saturating_add(amount).min(tuning.melee.max_charge.get());
             return;
         }
         Effect::Spike => {

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::arena::Arena;
 use crate::event::Strike;
 use crate::math::{Vec3, Vec3Swizzles, at_height, turn_between};
@@ -17,7 +19,7 @@ use crate::tuning::{Attack, AttackKind, Tuning};
 const CHEST: f32 = 0.7;
 const HEAD: f32 = 0.95;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Shot {
     pub strike: Strike,
     /// The height of the weapon above the strike's origin.

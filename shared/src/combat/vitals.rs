@@ -1,10 +1,12 @@
 //! Health and the hit-slow bucket, which only the server keeps.
 
+use serde::{Deserialize, Serialize};
+
 use super::Effect;
 use crate::time::{DT, count_down};
 use crate::tuning::{HitSlow, Tuning};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Vitals {
     pub health: f32,
     pub full_health: f32,
@@ -22,6 +24,11 @@ impl Vitals {
 
     pub fn health_share(&self) -> f32 {
         self.health / self.full_health
+    }
+
+    /// Changes full health, and keeps the share of it.
+    pub fn resize(&mut self, full_health: f32) {
+        (self.health, self.full_health) = (self.health * (full_health / self.full_health), full_health);
     }
 
     pub fn tick(&mut self, tuning: &Tuning) {

@@ -19,6 +19,8 @@ pub enum Cause {
     Slow,
     Respawn,
     Charge,
+    /// The tuning or the arena changed before the client had heard of it.
+    RuleChange,
     /// The client's clock jumped to catch up with the server's.
     Resync,
     /// None of the above: the two simulations disagree.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cause, Match, Player};
 use crate::combat::Effect;
 use crate::event::{Event, PlayerId};
@@ -10,7 +12,7 @@ use crate::math::Vec3;
 use crate::time::count_down;
 use crate::tuning::Policy;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Bleeding {
     /// The ticks until death. They stand still while an ally helps.
     left: u16,
@@ -71,7 +73,7 @@ impl Match {
         let revive_time = tuning.rounds.revive_time.ticks();
         let helped = helped || bleeding.helped >= revive_time;
         let bled_out = !helped && count_down(&mut bleeding.left);
-        bleeding.helped = if helped { bleeding.helped + 1 } else { 0 };
+        bleeding.helped = if helped { bleeding.helped.saturating_add(1) } else { 0 };
         bleeding.carrier = carrier.map(|(id, _)| id);
         player.bleeding = Some(bleeding);
         if bled_out {

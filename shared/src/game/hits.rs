@@ -3,6 +3,8 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Match, Phase, Player, Profile};
 use crate::combat::{Effect, Shot};
 use crate::event::{Event, PlayerId, Strike};
@@ -11,7 +13,7 @@ use crate::math::{Vec2, Vec3Swizzles, direction, turn_between};
 use crate::pose::Pose;
 use crate::tuning::{AttackKind, Policy, Tuning};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Hit {
     pub victim: PlayerId,
     pub by: Option<PlayerId>,
@@ -33,8 +35,9 @@ impl Hit {
 }
 
 /// A strike that may still hit.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Flying {
-    shot: Shot,
+    pub(super) shot: Shot,
     owner: PlayerId,
     amount: f32,
     /// The attacker draws its shot in the present and its targets this many ticks in the past, for the whole flight.
@@ -90,7 +93,7 @@ impl Match {
                 may_spike: seen.stance == Stance::Glide,
             });
         }
-        flying.age += 1;
+        flying.age = flying.age.saturating_add(1);
         reached.is_empty() && !flying.shot.stretch(flying.age.into(), &rules.tuning).is_empty()
     }
 
@@ -101,7 +104,7 @@ impl Match {
         let targets = self.players().filter(|target| owner.is_enemy(&target.profile) != heals && target.is_standing());
         let reach = |target: &Player| {
             let rewind = if target.id() == owner.id { 0.0 } else { flying.rewind };
-            let seen = target.pose_ago(rewind, self.tick, tuning);
+            let seen = target.pose_ago(rewind, tuning);
             let distance = flying.shot.reaches(&seen, &stretch, &self.rules)?;
             // A dodge that the server already has wins over what the attacker saw.
             let dodged =

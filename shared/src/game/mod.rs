@@ -2,27 +2,30 @@
 //!
 //! The server, offline traces and bot leagues all call [`Match::tick`].
 
+mod board;
 mod cause;
+mod command;
 mod downed;
 mod hits;
 mod player;
 mod referee;
+mod snapshot;
 mod standing;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rand::SeedableRng;
-use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
 
+pub use self::board::{Board, Bulletin};
 pub use self::cause::{Cause, Tally};
+pub use self::command::Command;
 pub use self::hits::Hit;
 pub use self::player::{Entry, Player, Profile};
 pub use self::standing::{Circle, MatchMode, Phase, Standing, Winner};
 use crate::combat::Effect;
 use crate::event::{Event, Events, PlayerId};
 use crate::input::Input;
-use crate::math::Vec3;
 use crate::movement::step;
 use crate::rules::Rules;
 use crate::time::Tick;
@@ -31,21 +34,31 @@ use crate::tuning::PartId;
 /// The most players and bots in a match. Practice enemies take ids beyond these.
 pub const MAX_PLAYERS: usize = 128;
 
+/// It serializes as a snapshot: all that [`Match::resume`] needs, besides the rules, to play on to the same bits.
+#[derive(Serialize, Deserialize)]
 pub struct Match {
+    #[serde(skip)]
     rules: Arc<Rules>,
     tick: Tick,
     players: BTreeMap<PlayerId, Player>,
     standing: Standing,
     shots: Vec<hits::Flying>,
     /// The hits that this tick has yet to apply.
+    #[serde(skip)]
     hits: Vec<Hit>,
+    /// The commands since the last tick, and those that came before it.
+    #[serde(skip)]
+    commands: [Vec<Command>; 2],
+    #[serde(skip)]
     events: Vec<(PlayerId, Event)>,
     /// How many of `events` have had their consequences.
+    #[serde(skip)]
     settled: usize,
     /// How many of `events` the last tick reported. Those after them came from joining, between ticks.
+    #[serde(skip)]
     reported: usize,
     last_id: PlayerId,
-    rng: Pcg32,
+    seed: u64,
 }
 
 impl Match {
@@ -57,16 +70,18 @@ impl Match {
             standing: Standing::new(mode),
             shots: Vec::new(),
             hits: Vec::new(),
+            commands: Default::default(),
             events: Vec::new(),
             settled: 0,
             reported: 0,
             last_id: PlayerId::MAX,
-            rng: Pcg32::seed_from_u64(seed),
+            seed,
         }
     }
 
     pub fn tick(&mut self) {
         self.tick += 1;
+        self.commands = [Vec::new(), std::mem::take(&mut self.commands[0])];
         self.events.drain(..self.reported);
         self.settled -= self.reported;
 
@@ -79,7 +94,7 @@ impl Match {
         self.referee();
 
         for player in self.players.values_mut() {
-            player.remember(self.tick, &self.rules.tuning);
+            player.remember(&self.rules.tuning);
         }
         self.reported = self.events.len();
     }
@@ -106,21 +121,12 @@ impl Match {
         self.players.values()
     }
 
-    pub fn player(&self, id: PlayerId) -> Option<&Player> {
-        self.players.get(&id)
+    pub fn profiles(&self) -> impl Iterator<Item = &Profile> + Clone {
+        self.players().map(|player| &player.profile)
     }
 
-    /// Adds a player, who spawns at once.
-    pub fn join(&mut self, entry: Entry) -> PlayerId {
-        // Ids go round, so that a newcomer is never interpolated from someone who has just left.
-        let mut ids = (1..=PlayerId::MAX).map(|after| self.last_id.wrapping_add(after));
-        let id = ids.find(|id| !self.players.contains_key(id)).expect("the limits on players leave ids free");
-        self.last_id = id;
-        let team = entry.team.or_else(|| self.smaller_team());
-        self.players.insert(id, Player::new(id, Entry { team, ..entry }, &self.rules.tuning));
-        self.respawn(id, 0);
-        self.settle_events();
-        id
+    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.players.get(&id)
     }
 
     /// The hunter for a newcomer who names none: the one that its team, and then the match, has fewest of.
@@ -133,30 +139,11 @@ impl Match {
         self.rules.tuning.playable().min_by_key(|kit| count(*kit)).expect("a tuning has a playable hunter")
     }
 
-    pub fn leave(&mut self, id: PlayerId) {
-        self.players.remove(&id);
-    }
-
-    /// Makes a player someone else, who spawns with `vel` in `delay` ticks. Scenarios are staged with it.
-    pub fn recast(&mut self, id: PlayerId, entry: &Entry, vel: Vec3, delay: u16) {
-        if let Some(player) = self.players.get_mut(&id) {
-            (player.next_kit, player.profile.team, player.home) = (entry.kit, entry.team, entry.home);
-            self.respawn_moving(id, vel, delay);
-        }
-    }
-
-    /// Starts the match's clock and score afresh, in `mode`. The hunters stay as they are.
-    pub fn restart(&mut self, mode: MatchMode) {
-        self.standing = Standing { since: self.tick, ..Standing::new(mode) };
-        for player in self.players.values_mut() {
-            (player.profile.kills, player.profile.deaths) = (0, 0);
-        }
-    }
-
-    /// Leaves what has happened since the last tick out of the next tick's events.
+    /// Leaves what has happened since the last tick out of the next tick's events and commands.
     pub fn forget_events(&mut self) {
         self.settle_events();
         self.reported = self.events.len();
+        self.commands[0].clear();
     }
 
     /// Sets the input that the next ticks use.
@@ -173,26 +160,8 @@ impl Match {
         }
     }
 
-    /// Changes hunter from the next life on.
-    pub fn choose_hunter(&mut self, id: PlayerId, choice: PartId) {
-        let playable = self.rules.tuning.hunter.get(choice).is_some_and(|kit| !kit.npc);
-        let Some(player) = self.players.get_mut(&id).filter(|_| playable) else { return };
-        player.next_kit = choice;
-        for effect in player.hunter.agenda.effects_mut() {
-            if let Effect::Spawn { kit, .. } = effect {
-                *kit = choice;
-                player.tally.add(Cause::Respawn);
-            }
-        }
-    }
-
-    /// Has the next tick deal a hit that no attack made.
-    pub fn deal(&mut self, hit: Hit) {
-        self.hits.push(hit);
-    }
-
     /// Begins an effect on a player, `delay` ticks from now.
-    pub fn impose(&mut self, id: PlayerId, effect: Effect, delay: u16) {
+    fn impose(&mut self, id: PlayerId, effect: Effect, delay: u16) {
         let Some(player) = self.players.get_mut(&id) else { return };
         let mut events = Events::new();
         if player.hunter.impose(effect, delay, &self.rules.arena, &self.rules.tuning, &mut events) == 0 {

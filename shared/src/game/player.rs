@@ -1,5 +1,7 @@
 //! All that the server knows about one player.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
@@ -13,13 +15,11 @@ use crate::pose::Pose;
 use crate::time::Tick;
 use crate::tuning::{PartId, Policy, Tuning};
 
-/// Holds the longest rewind that a tuning may ask for.
-const TRAIL_TICKS: usize = 64;
 /// An onset allows for the largest lead of this many ticks.
 const LEAD_TICKS: usize = 30;
 
 /// Who is joining.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
     pub kit: PartId,
@@ -53,11 +53,13 @@ impl Profile {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Player {
     pub profile: Profile,
     pub hunter: Hunter,
     pub vitals: Vitals,
     pub input: Input,
+    #[serde(skip)]
     pub tally: Tally,
     /// The last tick on which the server changed the hunter with no warning to its owner.
     pub overruled_at: Option<Tick>,
@@ -66,7 +68,8 @@ pub struct Player {
     pub(super) damage: Option<f32>,
     pub(super) last_hit: Option<(PlayerId, Tick)>,
     pub(super) bleeding: Option<Bleeding>,
-    trail: [Pose; TRAIL_TICKS],
+    /// The poses of the last ticks, newest first, as far back as a hit may be rewound.
+    trail: VecDeque<Pose>,
     leads: [u8; LEAD_TICKS],
 }
 
@@ -85,7 +88,7 @@ impl Player {
             damage,
             last_hit: None,
             bleeding: None,
-            trail: [Pose::default(); TRAIL_TICKS],
+            trail: VecDeque::new(),
             leads: [0; LEAD_TICKS],
         }
     }
@@ -102,17 +105,19 @@ impl Player {
         Pose::of(self.id(), &self.hunter, self.vitals.health_share(), tuning)
     }
 
-    /// The pose `age` ticks before `now`, interpolated as a client does.
-    pub(super) fn pose_ago(&self, age: f32, now: Tick, tuning: &Tuning) -> Pose {
-        let at = |age: Tick| {
-            if age == 0 { self.pose(tuning) } else { self.trail[now.wrapping_sub(age) as usize % TRAIL_TICKS] }
+    /// The pose `age` ticks before the tick being played, interpolated as a client does.
+    pub(super) fn pose_ago(&self, age: f32, tuning: &Tuning) -> Pose {
+        let at = |age: f32| match age as usize {
+            0 => self.pose(tuning),
+            age => self.trail.get(age - 1).copied().unwrap_or_default(),
         };
         let older = age.ceil();
-        if older == age { at(age as Tick) } else { at(older as Tick).toward(&at(age as Tick), older - age) }
+        if older == age { at(age) } else { at(older).toward(&at(age), older - age) }
     }
 
-    pub(super) fn remember(&mut self, now: Tick, tuning: &Tuning) {
-        self.trail[now as usize % TRAIL_TICKS] = self.pose(tuning);
+    pub(super) fn remember(&mut self, tuning: &Tuning) {
+        self.trail.push_front(self.pose(tuning));
+        self.trail.truncate(tuning.combat.rewind.ticks().into());
     }
 
     pub(super) fn note_lead(&mut self, now: Tick) {
@@ -130,7 +135,8 @@ impl Player {
 
     /// Who gets the kill for a death that no hit dealt.
     pub(super) fn blame(&self, now: Tick, tuning: &Tuning) -> Option<PlayerId> {
-        let recent = |at: Tick| self.bleeding.is_some() || now - at <= Tick::from(tuning.combat.credit.ticks());
+        let recent =
+            |at: Tick| self.bleeding.is_some() || now.saturating_sub(at) <= Tick::from(tuning.combat.credit.ticks());
         self.last_hit.filter(|(_, at)| recent(*at)).map(|(by, _)| by)
     }
 

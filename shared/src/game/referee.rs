@@ -1,8 +1,9 @@
 //! The rules of each mode: score, respawns, the circle, and when a round or a match is over.
 
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 
-use super::{Match, MatchMode, Phase, Player, Winner};
+use super::{Match, MatchMode, Phase, Player, Standing, Winner};
 use crate::combat::Effect;
 use crate::event::PlayerId;
 use crate::math::Vec3;
@@ -79,7 +80,8 @@ impl Match {
         (0..2).min_by_key(|team| self.team(*team).count()).filter(|_| self.standing.mode == MatchMode::Rounds)
     }
 
-    fn choose_spawn(&mut self, id: PlayerId) -> Vec3 {
+    fn choose_spawn(&self, id: PlayerId) -> Vec3 {
+        let mut rng = Pcg32::seed_from_u64(self.seed ^ u64::from(self.tick) << 8 ^ u64::from(id));
         let (profile, spawns) = (&self.players[&id].profile, &self.rules.arena.layout.spawn);
         let has_own = profile.team.is_some() && spawns.iter().any(|spawn| spawn.team == profile.team);
         let enemies = self.players.values().filter(|other| profile.is_enemy(&other.profile));
@@ -87,7 +89,7 @@ impl Match {
             enemies.filter_map(|enemy| pending_spawn(enemy).or(enemy.is_standing().then_some(enemy.hunter.pos)));
         let scored = spawns.iter().filter(|spawn| !has_own || spawn.team == profile.team).map(|spawn| {
             let room = threats.clone().map(|threat| threat.distance(spawn.at.get())).fold(SAFE_DISTANCE, f32::min);
-            (room + self.rng.random_range(0.0..SAFE_DISTANCE / 4.0), spawn.at.get())
+            (room + rng.random_range(0.0..SAFE_DISTANCE / 4.0), spawn.at.get())
         });
         scored.max_by(|(a, _), (b, _)| a.total_cmp(b)).map_or(Vec3::ZERO, |(_, at)| at)
     }
@@ -102,9 +104,16 @@ impl Match {
         }
     }
 
+    pub(super) fn start_match(&mut self, mode: MatchMode) {
+        self.standing = Standing { since: self.tick, ..Standing::new(mode) };
+        for player in self.players.values_mut() {
+            (player.profile.kills, player.profile.deaths) = (0, 0);
+        }
+    }
+
     fn start_next(&mut self) {
         if self.standing.champion(&self.rules).is_some() {
-            self.restart(self.standing.mode);
+            self.start_match(self.standing.mode);
         } else {
             self.enter(Phase::Waiting);
         }

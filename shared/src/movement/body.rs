@@ -13,6 +13,8 @@ use crate::tuning::{self, Tuning};
 const TOLERANCE: f32 = 5e-4;
 /// A piece that is blocked is halved until it is this short.
 const SHORTEST_PIECE: f32 = 0.01;
+/// Longer than any tuning moves a hunter in a tick. It bounds the work that a corrupt state can cause.
+const LONGEST_MOVE: f32 = 20.0;
 /// Enough to leave a corner of two walls under a sloping roof.
 const MAX_PUSHES: usize = 4;
 
@@ -158,7 +160,8 @@ impl<'a> Body<'a> {
 
     /// Moves by `delta`, which is level or upright. Also says whether something stopped it short.
     fn sweep(&self, pos: &mut Vec3, vel: &mut Vec3, delta: Vec3, reach: Option<Reach>) -> (Moved, bool) {
-        let (heading, mut left) = delta.normalize_and_length();
+        let (heading, length) = delta.normalize_and_length();
+        let mut left = length.min(LONGEST_MOVE);
         let mut piece = self.piece();
         let mut moved = Moved::default();
         loop {

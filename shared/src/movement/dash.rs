@@ -51,8 +51,8 @@ pub(super) fn advance(step: &mut Step, mut dashing: Dashing) {
     }
 
     let releasing = |tick: u16| dash.progress(tick) >= dash.points.release();
-    let release_begins = !releasing(dashing.tick) && releasing(dashing.tick + 1);
-    dashing.tick += 1;
+    let release_begins = !releasing(dashing.tick) && releasing(dashing.tick.saturating_add(1));
+    dashing.tick = dashing.tick.saturating_add(1);
     hunter.mode = Mode::Dash(dashing);
     if release_begins && step.kit.empowered.id().is_some() {
         hunter.arms.empowered = step.tuning.combat.empowered.ticks();

@@ -69,7 +69,7 @@ pub(super) fn fly(step: &mut Step, mut glide: Glide) {
     let level = steer(step, aim);
     step.hunter.vel = at_height(level, step.hunter.vel.y);
     let rise = if glide.lift > 0 { lift(step, &mut glide) } else { descend(step, &mut glide) };
-    step.hunter.flight.fuel_used += 1;
+    step.hunter.flight.fuel_used = step.hunter.flight.fuel_used.saturating_add(1);
     step.hunter.mode = Mode::Glide(glide);
     motor::head(step, level);
 

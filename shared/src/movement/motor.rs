@@ -59,5 +59,5 @@ fn keep_stride(step: &mut Step) {
         && step.wish.length_squared() > 0.8
         && (vel == Vec2::ZERO || turn_between(vel, step.wish).abs() <= sprint.steady.to_radians())
         && step.hunter.slow(step.tuning) == 0.0;
-    step.hunter.steady = if steady { (step.hunter.steady + 1).min(sprint.after.ticks()) } else { 0 };
+    step.hunter.steady = if steady { step.hunter.steady.saturating_add(1).min(sprint.after.ticks()) } else { 0 };
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Step, air, rail};
 use crate::event::Event;
 use crate::math::{Vec3, at_height};
+use crate::rules::Rules;
 use crate::time::count_down;
 
 /// It collides as its thrower's body would, so wherever it is, she fits.
@@ -18,6 +19,10 @@ pub struct Pod {
 }
 
 impl Pod {
+    pub(crate) fn fits(&self, rules: &Rules) -> bool {
+        Body::new(&rules.arena, &rules.tuning, self.low).fits(self.pos)
+    }
+
     pub fn has_landed(&self) -> bool {
         self.vel.is_none()
     }

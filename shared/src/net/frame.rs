@@ -54,6 +54,44 @@ pub struct PackedPose {
     swing: Option<(PartId, u8)>,
 }
 
+impl PackedPose {
+    pub fn id(&self) -> PlayerId {
+        self.id
+    }
+
+    /// Everything but the id, as numbers that change little from tick to tick. Replays store these, in this order.
+    pub fn columns(&self) -> [i32; 10] {
+        let ([x, y, z], (attack, progress)) =
+            (self.pos, self.swing.map_or((0, 0), |(attack, progress)| (i32::from(attack) + 1, progress)));
+        [
+            x,
+            y,
+            z,
+            self.facing.into(),
+            self.stance as i32,
+            self.marks.bits().into(),
+            self.health.into(),
+            self.teleports.into(),
+            attack,
+            progress.into(),
+        ]
+    }
+
+    pub fn from_columns(id: PlayerId, columns: [i32; 10]) -> Self {
+        let [x, y, z, facing, stance, marks, health, teleports, attack, progress] = columns;
+        Self {
+            id,
+            pos: [x, y, z],
+            facing: facing as i8,
+            stance: Stance::from_repr(stance as usize).unwrap_or_default(),
+            marks: Marks::from_bits_truncate(marks as u16),
+            health: health as u8,
+            teleports: teleports as u8,
+            swing: (attack > 0).then(|| ((attack - 1) as PartId, progress as u8)),
+        }
+    }
+}
+
 impl From<Pose> for PackedPose {
     fn from(pose: Pose) -> Self {
         let pack_share = |share: f32| (share * f32::from(u8::MAX)).ceil() as u8;

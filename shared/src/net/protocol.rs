@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::frame::Frame;
 use super::{TIMEOUT, clock};
 use crate::event::PlayerId;
-use crate::game::{Profile, Standing, Tally};
+use crate::game::{Bulletin, Tally};
 use crate::hunter::Hunter;
 use crate::input::Input;
 use crate::tuning::PartId;
@@ -31,11 +31,9 @@ pub struct OwnTally(pub Tally);
 
 /// Slow match state, sent reliably when it changes. Unlike a replicated entity, a lost one stalls nothing else.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Bulletin {
+pub enum Notice {
     You(PlayerId),
-    Player(Profile),
-    Left(PlayerId),
-    Standing(Standing),
+    Bulletin(Bulletin),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -68,7 +66,7 @@ pub fn plugin(app: &mut App) {
     app.add_channel::<Reliable>(reliable).add_direction(Bidirectional);
     app.add_channel::<Unreliable>(unreliable).add_direction(Bidirectional);
     app.register_message::<Frame>().add_direction(ServerToClient);
-    app.register_message::<Bulletin>().add_direction(ServerToClient);
+    app.register_message::<Notice>().add_direction(ServerToClient);
     app.register_message::<Request>().add_direction(ClientToServer);
     app.register_message::<EventAck>().add_direction(ClientToServer);
     app.add_plugins(clock::plugin);

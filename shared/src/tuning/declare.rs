@@ -127,6 +127,14 @@ pub struct Parts<T> {
 impl<T> Parts<T> {
     pub const MAX: usize = 64;
 
+    pub(super) fn none() -> Self {
+        Self { names: Vec::new(), parts: Vec::new() }
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
     /// Finds a part by its name, in any letter case.
     pub fn find(&self, name: &str) -> Result<PartId, String> {
         find_name(name, self.names.iter().map(String::as_str)).map(|id| id as PartId)

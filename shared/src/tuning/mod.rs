@@ -79,7 +79,8 @@ impl Default for Tuning {
     fn default() -> Self {
         static DEFAULTS: LazyLock<Tuning> = LazyLock::new(|| {
             let source = Source::new("assets/tuning.toml", include_str!("../../../assets/tuning.toml"));
-            Tuning::read_whole(&source).unwrap_or_else(|error| panic!("{error}"))
+            let read = || source.decode::<Tuning>(source.table()?)?.checked().map_err(|flaw| source.locate(flaw));
+            read().unwrap_or_else(|error| panic!("{error}"))
         });
         DEFAULTS.clone()
     }
@@ -94,9 +95,21 @@ impl Tuning {
         }
     }
 
-    /// Reads a file that has every key.
+    /// Reads what [`Tuning::to_toml`] wrote, in this release or an earlier one. Keys added since take their defaults,
+    /// but no part is added, so every part keeps its id.
     pub fn read_whole(source: &Source) -> Result<Self, FileError> {
-        source.decode::<Self>(source.table()?)?.checked().map_err(|flaw| source.locate(flaw))
+        Self::without_parts().overlaid(source)
+    }
+
+    /// The base of a whole tuning that was stored. It is no tuning to play by.
+    pub fn without_parts() -> Self {
+        Self {
+            skill: Parts::none(),
+            hunter: Parts::none(),
+            dash: Parts::none(),
+            attack: Parts::none(),
+            ..Self::default()
+        }
     }
 
     /// This tuning, with the keys that a file changes.
@@ -123,6 +136,13 @@ impl Tuning {
         let mut keys = Vec::new();
         self.list(Key::default(), &mut keys);
         keys
+    }
+
+    /// Whether the two have parts of the same names, so that one can replace the other in a running match.
+    pub fn has_parts_of(&self, other: &Self) -> bool {
+        self.hunter.names() == other.hunter.names()
+            && self.dash.names() == other.dash.names()
+            && self.attack.names() == other.attack.names()
     }
 
     /// The hunters that players and bots may pick.

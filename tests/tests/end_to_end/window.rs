@@ -65,8 +65,12 @@ impl Witness {
         eventually(what, || {
             self.remote.update();
             let (client, session) = (&self.remote.client, self.remote.client.get::<Session>());
-            let id =
-                session.roster.values().find(|profile| profile.name == "Keys" && session.status == Status::Playing)?.id;
+            let id = session
+                .board
+                .roster
+                .values()
+                .find(|profile| profile.name == "Keys" && session.status == Status::Playing)?
+                .id;
             let theirs = client.get::<Journal>().happenings.iter().filter(|happening| happening.player == id);
             self.events.extend(theirs.map(|happening| happening.event.name()));
             client.get::<View>().poses().iter().copied().find(|pose| pose.id == id && wanted(pose, &self.events))

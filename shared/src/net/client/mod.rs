@@ -36,6 +36,11 @@ use crate::time::Tick;
 /// Decides the input of each tick: a person's controls, a bot or a script. A rollback never asks it again.
 pub trait Driver: Resource<Mutability = Mutable> {
     fn decide(&mut self, senses: &Senses) -> Input;
+
+    /// The decision, with the way that a swing turns filled in.
+    fn input(&mut self, senses: &Senses) -> Input {
+        senses.with_soft_target(self.decide(senses))
+    }
 }
 
 /// An event to show and sound now.

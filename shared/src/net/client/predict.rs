@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use lightyear::prelude::client::input::InputSystems;
 use lightyear::prelude::input::native::{ActionState, InputMarker};
 use lightyear::prelude::{
-    Controlled, LocalTimeline, LocalTimelineShift, PredictionManager, PredictionSystems, ReplicationCheckpointMap,
-    Rollback, SyncedLocalTimeline, is_in_rollback,
+    ConfirmedHistory, Controlled, LocalTimeline, LocalTimelineShift, PredictionHistory, PredictionManager,
+    PredictionSystems, ReplicationCheckpointMap, Rollback, RollbackSystems, SyncedLocalTimeline, is_in_rollback,
 };
 use strum::EnumCount;
 
@@ -31,6 +31,9 @@ pub struct Correction {
     /// From where the hunter was to where it now is.
     pub shift: Vec3,
     pub cause: Cause,
+    /// The first tick from the server that differed from the prediction, and the first field that did.
+    pub tick: Tick,
+    pub field: &'static str,
 }
 
 #[derive(Resource, Default)]
@@ -45,6 +48,8 @@ pub struct Prediction {
     tally: Tally,
     /// The last cause that struck, and when.
     cause: Option<(Cause, Tick)>,
+    /// Where the last rollback's states differed.
+    difference: (Tick, &'static str),
 }
 
 impl Prediction {
@@ -69,6 +74,10 @@ pub(super) fn plugin<D: Driver>(app: &mut App) {
         .init_resource::<Prediction>()
         .add_observer(take_control)
         .add_observer(note_resync)
+        .add_systems(
+            PreUpdate,
+            find_difference.after(RollbackSystems::Check).before(RollbackSystems::Prepare).run_if(is_in_rollback),
+        )
         .add_systems(PreUpdate, measure_correction.after(PredictionSystems::Rollback))
         .add_systems(
             FixedPreUpdate,
@@ -99,12 +108,13 @@ fn write_input<D: Driver>(
     let ((OwnHunter(hunter), mut action), now) = (own.into_inner(), timeline.tick().0);
     let others = view.poses().iter().filter(|pose| pose.id != me.id);
     let others: Vec<Seen> =
-        others.filter_map(|pose| Some(Seen::by(me, session.roster.get(&pose.id)?, *pose))).collect();
+        others.filter_map(|pose| Some(Seen::by(me, session.board.roster.get(&pose.id)?, *pose))).collect();
     let health = view.health() as f32 / session.rules.tuning.hunter[hunter.kit].health;
-    let senses = Senses { now, rules: &session.rules, standing: &session.standing, hunter, health, others: &others };
+    let senses =
+        Senses { now, rules: &session.rules, standing: &session.board.standing, hunter, health, others: &others };
 
     let confirmed = checkpoints.last_confirmed_tick().map_or(0, |tick| tick.0);
-    action.0 = senses.with_soft_target(driver.decide(&senses));
+    action.0 = driver.input(&senses);
     action.0.set_view_age((f64::from(now) - view.tick()) as f32);
     action.0.confirmed_age = now.saturating_sub(confirmed).clamp(1, u8::MAX.into()) as u8;
 }
@@ -138,6 +148,19 @@ fn predict(
     }
 }
 
+fn find_difference(
+    manager: Res<PredictionManager>,
+    mut prediction: ResMut<Prediction>,
+    histories: Single<(&ConfirmedHistory<OwnHunter>, &PredictionHistory<OwnHunter>)>,
+) {
+    let ((confirmed, predicted), Some(tick)) = (*histories, manager.get_rollback_start_tick()) else { return };
+    let states = confirmed.get_present(tick).zip(predicted.get(tick));
+    prediction.difference = (
+        tick.0,
+        states.and_then(|(confirmed, predicted)| confirmed.0.first_difference(&predicted.0)).unwrap_or("none"),
+    );
+}
+
 /// Lightyear counts rollbacks but not their size, so this compares the hunter before and after.
 fn measure_correction(
     session: Res<Session>,
@@ -159,6 +182,7 @@ fn measure_correction(
     let carried = before.mode == Mode::Downed { carried: true };
     if shift.length() > NOTICEABLE && session.status == Status::Playing && !carried {
         let recent = prediction.cause.filter(|(_, when)| now.abs_diff(*when) <= CAUSE_TICKS);
-        journal.correction = Some(Correction { shift, cause: recent.map_or(Cause::Unexplained, |(cause, _)| cause) });
+        let (cause, (tick, field)) = (recent.map_or(Cause::Unexplained, |(cause, _)| cause), prediction.difference);
+        journal.correction = Some(Correction { shift, cause, tick, field });
     }
 }

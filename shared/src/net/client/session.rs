@@ -1,6 +1,5 @@
 //! Who is in the match, how it stands, and how the connection is.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,9 +8,9 @@ use lightyear::prelude::*;
 
 use super::{Prediction, View};
 use crate::event::PlayerId;
-use crate::game::{MatchMode, Profile, Standing};
+use crate::game::{Board, Profile};
 use crate::net::clock::RoundTrip;
-use crate::net::protocol::{Bulletin, Reliable, Request};
+use crate::net::protocol::{Notice, Reliable, Request};
 use crate::rules::Rules;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,20 +29,25 @@ pub struct Session {
     pub rules: Arc<Rules>,
     pub status: Status,
     pub me: Option<PlayerId>,
-    pub roster: BTreeMap<PlayerId, Profile>,
-    pub standing: Standing,
+    pub board: Board,
     pub round_trip: Option<Duration>,
     requests: Vec<Request>,
 }
 
 impl Session {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        let (roster, standing) = (BTreeMap::new(), Standing::new(MatchMode::default()));
-        Self { rules, status: Status::Connecting, me: None, roster, standing, round_trip: None, requests: Vec::new() }
+        Self {
+            rules,
+            status: Status::Connecting,
+            me: None,
+            board: Board::default(),
+            round_trip: None,
+            requests: Vec::new(),
+        }
     }
 
     pub fn profile(&self) -> Option<&Profile> {
-        self.roster.get(&self.me?)
+        self.board.roster.get(&self.me?)
     }
 
     pub fn request(&mut self, request: Request) {
@@ -52,17 +56,15 @@ impl Session {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, (read_bulletins, follow_connection).chain().after(MessageSystems::Receive))
+    app.add_systems(PreUpdate, (read_notices, follow_connection).chain().after(MessageSystems::Receive))
         .add_systems(PostUpdate, send_requests.before(MessageSystems::Send));
 }
 
-fn read_bulletins(mut session: ResMut<Session>, mut receiver: Single<&mut MessageReceiver<Bulletin>>) {
-    for bulletin in receiver.receive() {
-        match bulletin {
-            Bulletin::You(id) => session.me = Some(id),
-            Bulletin::Player(profile) => drop(session.roster.insert(profile.id, profile)),
-            Bulletin::Left(id) => drop(session.roster.remove(&id)),
-            Bulletin::Standing(standing) => session.standing = standing,
+fn read_notices(mut session: ResMut<Session>, mut receiver: Single<&mut MessageReceiver<Notice>>) {
+    for notice in receiver.receive() {
+        match notice {
+            Notice::You(id) => session.me = Some(id),
+            Notice::Bulletin(bulletin) => session.board.apply(bulletin),
         }
     }
 }

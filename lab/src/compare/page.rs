@@ -1,0 +1,32 @@
+//! A comparison as a page.
+
+use maud::html;
+
+use super::Comparison;
+use crate::page::page;
+
+impl Comparison {
+    pub fn html(&self) -> String {
+        page(
+            "Two tunings compared",
+            &html! {
+                p.lead { (self.verdict()) }
+                p { "A is " code { (self.a) } " and B is " code { (self.b) } ". Each figure is a mean over the seeds, with its 95% interval. "
+                    "Both tunings play the same seeds, and the difference is taken seed by seed." }
+                @if !self.failures.is_empty() {
+                    h2 { "Failures" }
+                    ul { @for failure in &self.failures { li { (failure) } } }
+                }
+                div.scroll { table {
+                    tr { th { "Metric" } th { "B − A" } th { "A" } th { "B" } th { "Unit" } }
+                    @for metric in &self.metrics {
+                        tr { th { (metric.name) } td.warn[metric.significant] { (metric.difference) } td { (metric.a) } td { (metric.b) } td { (metric.unit) } }
+                    }
+                } }
+                h2 { "Routes that B makes impassable" }
+                @if self.lost_routes.is_empty() { p { "None." } }
+                ul { @for route in &self.lost_routes { li { (route) } } }
+            },
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! What the report's figures come to, in plain words.
+
+use swoop_shared::trial::GlideTicks;
+
+use super::{Cell, Kind, LinkReport, Mechanic, Report, length, percent};
+
+/// A move that succeeds less often than this is unreliable.
+pub(super) const RELIABLE: f64 = 0.95;
+
+pub(super) fn write(report: &Report) -> Vec<String> {
+    let impossible: Vec<&str> =
+        report.mechanics.iter().filter(|mechanic| !mechanic.possible).map(|mechanic| mechanic.name.as_str()).collect();
+    let findings = [
+        (!report.violations.is_empty()).then(|| {
+            format!("The bot matches broke {} invariants; they are listed at the end.", report.violations.len())
+        }),
+        (!impossible.is_empty())
+            .then(|| format!("With this tuning these drills fail even with no network: {}.", impossible.join(", "))),
+        Some(reliability(report, Kind::Move, "Every move succeeds on the server")),
+        Some(reliability(report, Kind::Attack, "What hits on the attacker's screen also hits on the server")),
+        slows(report),
+        largest_imposed(report),
+        Some(fights(report)),
+        glides(report),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+fn cells(report: &Report, kind: Kind) -> impl Iterator<Item = (&Mechanic, &LinkReport, &Cell)> {
+    let rows = report.mechanics.iter().filter(move |mechanic| mechanic.possible && mechanic.kind == kind);
+    rows.flat_map(|mechanic| report.links.iter().zip(&mechanic.cells).map(move |(link, cell)| (mechanic, link, cell)))
+}
+
+fn reliability(report: &Report, kind: Kind, claim: &str) -> String {
+    let holds = |link: &&LinkReport| {
+        cells(report, kind).all(|(_, on, cell)| on.name != link.name || cell.success() >= RELIABLE)
+    };
+    let good: Vec<&str> = report.links.iter().filter(holds).map(|link| link.name.as_str()).collect();
+    let worst = cells(report, kind)
+        .min_by(|a, b| a.2.success().total_cmp(&b.2.success()))
+        .filter(|(.., cell)| cell.success() < RELIABLE);
+    let Some((mechanic, link, cell)) = worst else {
+        return format!("{claim} at least {} of the time, on every link.", percent(RELIABLE));
+    };
+    let weakest =
+        format!("The weakest is {} on {}: {} of {} trials.", mechanic.name, link.name, cell.succeeded, cell.trials);
+    if good.is_empty() {
+        format!("No link is reliable. {weakest}")
+    } else {
+        format!("{claim} at least {} of the time on {}. {weakest}", percent(RELIABLE), good.join(", "))
+    }
+}
+
+fn slows(report: &Report) -> Option<String> {
+    let link = report.links.iter().find(|link| link.name == "regional").or(report.links.last())?;
+    Some(format!(
+        "On {}, an immediate slow yanks a runner back {}. A scheduled one starts {:.0} ms after the hit, and leaves {} of hits without a correction.",
+        link.name,
+        length(link.immediate.median_error_m),
+        link.scheduled.onset_ms,
+        percent(link.scheduled.smooth),
+    ))
+}
+
+fn largest_imposed(report: &Report) -> Option<String> {
+    let (mechanic, link, cell) =
+        cells(report, Kind::Imposed).max_by(|a, b| a.2.worst_error_m.total_cmp(&b.2.worst_error_m))?;
+    Some(format!(
+        "Of the effects that the server imposes, {} corrects most: up to {} on {}.",
+        mechanic.name,
+        cell.correction()?,
+        link.name
+    ))
+}
+
+fn fights(report: &Report) -> String {
+    let fights = &report.fights;
+    let [with, without] = [&fights.with_hit_slow, &fights.without_hit_slow].map(|count| percent(count.concluded.mean));
+    let verdict = if fights.difference.excludes_zero() {
+        "That is more than chance."
+    } else {
+        "Over these seeds, that could be chance."
+    };
+    format!("With hit slow, {with} of the bots' fights end in a kill; without it, {without}. {verdict}")
+}
+
+fn glides(report: &Report) -> Option<String> {
+    let tuning = &report.tuning;
+    let best = |kit: u8| {
+        GlideTicks::of(tuning, kit).map(|ticks| format!("tick {} for {}", ticks.best().0, tuning.hunter.name(kit)))
+    };
+    let ticks: Vec<String> = tuning.playable().filter_map(best).collect();
+    (!ticks.is_empty()).then(|| format!("A dash + glide goes farthest with the glider opened on {}.", ticks.join(", ")))
+}

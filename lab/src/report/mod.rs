@@ -1,0 +1,298 @@
+//! The latency report: what each mechanic does on each link. Every figure comes from running the shipped netcode.
+
+mod drills;
+mod findings;
+mod matrix;
+mod page;
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::Serialize;
+use swoop_server::Config;
+use swoop_shared::game::MatchMode;
+use swoop_shared::net::link::{LinkSpec, PRESETS};
+use swoop_shared::rules::Rules;
+use swoop_shared::time::TICK_HZ;
+use swoop_shared::tuning::{AttackKind, Policy, Tuning};
+
+use self::drills::Drill;
+pub use self::matrix::Cell;
+use crate::bout::Bout;
+use crate::league;
+use crate::probe::{Blow, Onsets, attack_a_strafer, hit_a_runner};
+use crate::stage::Network;
+use crate::stats::{Estimate, ratio};
+use crate::summary::{Percentiles, Summary};
+
+const PLAYERS: usize = 8;
+const MATCH_SECONDS: u32 = 30;
+const ATTACK_ROWS: [(&str, AttackKind); 3] = [
+    ("Shots landing", AttackKind::Projectile),
+    ("Hitscan landing", AttackKind::Hitscan),
+    ("Melee landing", AttackKind::Melee),
+];
+
+pub struct Plan {
+    /// The tuning, and the arena of the bot matches.
+    pub rules: Arc<Rules>,
+    /// A tuning for the clients that differs from the server's: a planted fault.
+    pub client_tuning: Option<Tuning>,
+    pub links: Vec<(String, LinkSpec)>,
+    pub trials: u32,
+    pub seed: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub findings: Vec<String>,
+    pub mechanics: Vec<Mechanic>,
+    pub links: Vec<LinkReport>,
+    pub fights: Fights,
+    pub violations: Vec<String>,
+    #[serde(skip)]
+    tuning: Tuning,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Mechanic {
+    pub name: String,
+    /// False if the drill fails under this tuning even with no network.
+    pub possible: bool,
+    pub kind: Kind,
+    /// One for each link.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// The player's own move.
+    Move,
+    /// Something that the server does to the player.
+    Imposed,
+    /// A trial is an attack that hit on the attacker's screen.
+    Attack,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LinkReport {
+    pub name: String,
+    pub rtt_ms: f64,
+    pub loss_percent: f64,
+    /// A major slow on a running victim, under each onset policy.
+    pub scheduled: Onsets,
+    pub immediate: Onsets,
+    /// The rest is from a bot match.
+    pub down_bytes_per_s: f64,
+    pub up_bytes_per_s: f64,
+    pub server_tick_us: Percentiles,
+    pub starved_frames: f64,
+    pub corrections_a_player_a_minute: f64,
+}
+
+/// The share of fights that end in a kill rather than an escape, over whole brawls.
+#[derive(Debug, Serialize)]
+pub struct Fights {
+    pub with_hit_slow: FightCount,
+    pub without_hit_slow: FightCount,
+    /// With less without, seed by seed.
+    pub difference: Estimate,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FightCount {
+    pub kills: u64,
+    pub escapes: u64,
+    pub concluded: Estimate,
+}
+
+impl Plan {
+    pub fn new(rules: Rules, trials: u32, seed: u64) -> Self {
+        let links = PRESETS.map(|(name, spec)| (name.to_owned(), spec)).into();
+        Self { rules: Arc::new(rules), client_tuning: None, links, trials, seed }
+    }
+
+    /// How many times `run` advances its progress bar.
+    pub fn steps(&self) -> u64 {
+        3 * self.links.len() as u64 + 2
+    }
+
+    pub fn run(&self, progress: &ProgressBar) -> Result<Report> {
+        let (mechanics, (links, fights)) =
+            rayon::join(|| self.mechanics(progress), || rayon::join(|| self.links(progress), || self.fights(progress)));
+        let (links, violations): (_, Vec<Vec<String>>) = links?.into_iter().unzip();
+        let tuning = self.rules.tuning.clone();
+        let report = Report {
+            findings: Vec::new(),
+            mechanics: mechanics?,
+            links,
+            fights: fights?,
+            violations: violations.concat(),
+            tuning,
+        };
+        Ok(Report { findings: findings::write(&report), ..report })
+    }
+
+    /// The rows of the matrix.
+    pub fn mechanics(&self, progress: &ProgressBar) -> Result<Vec<Mechanic>> {
+        let tuning = &self.rules.tuning;
+        let drills = drills::all(tuning);
+        let rules = Arc::new(Rules { tuning: tuning.clone(), arena: drills::arena(&drills) });
+        let client_rules =
+            self.client_tuning.clone().map(|tuning| Arc::new(Rules { tuning, arena: rules.arena.clone() }));
+        let column = |(_, link): &(String, LinkSpec)| {
+            matrix::column(
+                &drills,
+                &rules,
+                Some(Network { link: *link, client_rules: client_rules.clone() }),
+                self.trials,
+                self.seed,
+            )
+        };
+        let columns: Vec<Vec<Cell>> =
+            self.links.par_iter().with_max_len(1).map(column).inspect(|_| progress.inc(1)).collect::<Result<_>>()?;
+        let offline = matrix::column(&drills, &rules, None, 1, self.seed)?;
+        let row = |(index, drill): (usize, &Drill)| Mechanic {
+            name: drill.name.clone(),
+            possible: offline[index].succeeded > 0,
+            kind: if drill.hit.is_some() { Kind::Imposed } else { Kind::Move },
+            cells: columns.iter().map(|column| column[index].clone()).collect(),
+        };
+        Ok(drills.iter().enumerate().map(row).chain(self.attacks(progress)?).collect())
+    }
+
+    fn attacks(&self, progress: &ProgressBar) -> Result<Vec<Mechanic>> {
+        let tuning = &self.rules.tuning;
+        let mut rows = Vec::new();
+        for (name, kind) in ATTACK_ROWS {
+            let uses =
+                |kit: &u8| tuning.hunter[*kit].primary.id().is_some_and(|attack| tuning.attack[attack].kind == kind);
+            let Some(kit) = tuning.playable().find(uses) else { continue };
+            let cell = |(_, link): &(String, LinkSpec)| {
+                let landings = attack_a_strafer(tuning, kit, (*link).into(), 2 * self.trials, self.seed)?;
+                Ok(Cell {
+                    trials: landings.hit_on_screen,
+                    succeeded: landings.also_on_server,
+                    worst_path: landings.path,
+                    ..Cell::default()
+                })
+            };
+            let cells: Vec<Cell> = self.links.par_iter().map(cell).collect::<Result<_>>()?;
+            rows.push(Mechanic {
+                name: name.to_owned(),
+                possible: cells.iter().any(|cell| cell.trials > 0),
+                kind: Kind::Attack,
+                cells,
+            });
+        }
+        progress.inc(self.links.len() as u64);
+        Ok(rows)
+    }
+
+    fn links(&self, progress: &ProgressBar) -> Result<Vec<(LinkReport, Vec<String>)>> {
+        let bout = Bout::new(self.config(self.rules.tuning.clone()), PLAYERS, None, MATCH_SECONDS * TICK_HZ);
+        let report = |(name, link): &(String, LinkSpec)| {
+            let onsets = |policy: Policy| {
+                let mut tuning = self.rules.tuning.clone();
+                tuning.onset.slow = policy;
+                hit_a_runner(&tuning, Blow::MajorSlow, (*link).into(), self.trials as usize, self.seed)
+            };
+            let summary = Bout { network: Some((*link).into()), ..bout.clone() }.run(&ProgressBar::hidden())?;
+            let report = LinkReport {
+                name: name.clone(),
+                rtt_ms: link.rtt,
+                loss_percent: link.loss,
+                scheduled: onsets(Policy::Scheduled)?,
+                immediate: onsets(Policy::Immediate)?,
+                down_bytes_per_s: summary.down_bytes_per_s,
+                up_bytes_per_s: summary.up_bytes_per_s,
+                server_tick_us: summary.server.as_ref().map(|server| server.server_tick_us).unwrap_or_default(),
+                starved_frames: summary.starved_frames,
+                corrections_a_player_a_minute: summary.corrections.count as f64 * 60.0
+                    / f64::from(MATCH_SECONDS)
+                    / PLAYERS as f64,
+            };
+            Ok((report, summary.violations.iter().map(|violation| format!("{name}: {violation}")).collect()))
+        };
+        self.links.par_iter().map(report).inspect(|_| progress.inc(1)).collect()
+    }
+
+    fn fights(&self, progress: &ProgressBar) -> Result<Fights> {
+        let mut off = self.rules.tuning.clone();
+        (off.hit_slow.minor, off.hit_slow.major) = (0.0, 0.0);
+        let play = |tuning: Tuning| {
+            league::play(
+                &Bout::to_the_end(self.config(tuning), PLAYERS, None),
+                self.trials.max(2).into(),
+                &ProgressBar::hidden(),
+            )
+            .inspect(|_| progress.inc(1))
+        };
+        let sides = [play(self.rules.tuning.clone())?, play(off)?];
+        let shares = sides
+            .each_ref()
+            .map(|matches| matches.iter().map(|summary| summary.outcomes().fights_concluded()).collect::<Vec<f64>>());
+        let count = |matches: &[Summary], shares: &[f64]| FightCount {
+            kills: matches.iter().map(|summary| summary.outcomes().fights_ended_in_a_kill).sum(),
+            escapes: matches.iter().map(|summary| summary.outcomes().fights_ended_in_an_escape).sum(),
+            concluded: Estimate::of(shares),
+        };
+        Ok(Fights {
+            with_hit_slow: count(&sides[0], &shares[0]),
+            without_hit_slow: count(&sides[1], &shares[1]),
+            difference: Estimate::of_differences(&shares[1], &shares[0]),
+        })
+    }
+
+    fn config(&self, tuning: Tuning) -> Config {
+        Config {
+            seed: self.seed,
+            ..Config::new(Arc::new(Rules { tuning, arena: self.rules.arena.clone() }), MatchMode::Brawl)
+        }
+    }
+}
+
+impl Cell {
+    pub fn success(&self) -> f64 {
+        ratio(self.succeeded.into(), self.trials.into())
+    }
+
+    /// The largest correction, in words. `None` when there was none.
+    fn correction(&self) -> Option<String> {
+        (self.corrected > 0).then(|| length(self.worst_error_m.into()))
+    }
+}
+
+fn length(metres: f64) -> String {
+    if metres < 0.995 { format!("{:.0} cm", metres * 100.0) } else { format!("{metres:.1} m") }
+}
+
+/// Rounds down, so that only everything is 100%.
+fn percent(share: f64) -> String {
+    format!("{:.0}%", (share * 100.0 + 1e-9).floor())
+}
+
+/// The findings, and the matrix as a Markdown table.
+impl Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.findings.iter().try_for_each(|finding| writeln!(out, "- {finding}"))?;
+        let mut row = |name: &str, cells: Vec<String>| {
+            write!(out, "\n| {name:<22} |{}", cells.iter().map(|cell| format!(" {cell:<12} |")).collect::<String>())
+        };
+        row("", self.links.iter().map(|link| link.name.clone()).collect())?;
+        row(&"-".repeat(22), vec!["-".repeat(12); self.links.len()])?;
+        for mechanic in &self.mechanics {
+            let text = |cell: &Cell| match cell.correction() {
+                _ if !mechanic.possible => "n/a".to_owned(),
+                Some(correction) => format!("{} · {correction}", percent(cell.success())),
+                None => percent(cell.success()),
+            };
+            row(&mechanic.name, mechanic.cells.iter().map(text).collect())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! The report as one page.
+
+use anyhow::Result;
+use maud::{Markup, PreEscaped, html};
+
+use super::findings::RELIABLE;
+use super::{Cell, FightCount, Kind, Mechanic, Report, length, percent};
+use crate::page::page;
+use crate::plot::{self, Chart, Series};
+
+impl Report {
+    pub fn html(&self) -> Result<String> {
+        Ok(page(
+            "Mechanics under latency",
+            &html! {
+                ul #findings { @for finding in &self.findings { li { (finding) } } }
+                h2 { "Each mechanic on each link" }
+                p.note { "How often the server made the intended move. Under it, the largest correction and how many trials had one. "
+                    "A cell leads to its worst trial." }
+                (self.matrix())
+                h2 { "Onset policies" }
+                p.note { "A major slow on a running victim. The correction is the median over the hits, and the delays run from the hit on the server." }
+                (self.onsets())
+                h2 { "Dashes" }
+                div.figures.wide {
+                    (figure(&plot::dash_curves(&self.tuning), "Each dash's speed.")?)
+                    (figure(&plot::glide_ticks(&self.tuning), "Dash + glide over level ground, with the best tick marked.")?)
+                }
+                h2 { "Bot matches" }
+                (self.matches())
+                h2 { "Worst trials" }
+                p.note { "Each chart follows the coordinate in which the client and the server were furthest apart." }
+                @for (row, mechanic) in self.mechanics.iter().enumerate().filter(|(_, mechanic)| mechanic.possible) {
+                    details {
+                        summary { (mechanic.name) }
+                        div.figures { @for (column, (link, cell)) in self.links.iter().zip(&mechanic.cells).enumerate() {
+                            figure id={ "cell-" (row) "-" (column) } {
+                                figcaption { (mechanic.name) " on " (link.name) }
+                                (PreEscaped(paths(mechanic, cell).svg()?))
+                            }
+                        } }
+                    }
+                }
+                @if !self.violations.is_empty() {
+                    h2 { "Violations" }
+                    ul { @for violation in &self.violations { li { (violation) } } }
+                }
+            },
+        ))
+    }
+
+    fn matrix(&self) -> Markup {
+        html! { div.scroll { table #matrix {
+            tr { th {} @for link in &self.links { th { (link.name) small { (link.rtt_ms) " ms, " (link.loss_percent) "%" } } } }
+            @for (row, mechanic) in self.mechanics.iter().enumerate() { tr {
+                th { (mechanic.name) }
+                @for (column, cell) in mechanic.cells.iter().enumerate() {
+                    @if mechanic.possible {
+                        td class=(grade(cell)) { a href={ "#cell-" (row) "-" (column) } {
+                            (percent(cell.success()))
+                            @if let Some(correction) = cell.correction() { small { (correction) " · " (cell.corrected) "/" (cell.trials) } }
+                        } }
+                    } @else {
+                        td { "n/a" }
+                    }
+                }
+            } }
+        } } }
+    }
+
+    fn onsets(&self) -> Markup {
+        html! { div.scroll { table {
+            tr { th rowspan="2" {} th colspan="4" { "Scheduled" } th colspan="4" { "Immediate" } }
+            tr { @for _ in 0..2 { td { "Correction" } td { "Under 1 cm" } td { "Victim sees" } td { "Attacker sees" } } }
+            @for link in &self.links { tr {
+                th { (link.name) }
+                @for onsets in [&link.scheduled, &link.immediate] {
+                    td { (length(onsets.median_error_m)) }
+                    td class=(if onsets.smooth >= RELIABLE { "good" } else { "warn" }) { (percent(onsets.smooth)) }
+                    td { (format!("{:.0} ms", onsets.victim_sees_ms)) }
+                    td { (format!("{:.0} ms", onsets.attacker_sees_ms)) }
+                }
+            } }
+        } } }
+    }
+
+    fn matches(&self) -> Markup {
+        let fights = |name: &str, count: &FightCount| {
+            html! { tr {
+                th { (name) } td { (count.kills) } td { (count.escapes) }
+                td { (format!("{:.1}% ± {:.1}", count.concluded.mean * 100.0, (count.concluded.high - count.concluded.mean) * 100.0)) }
+            } }
+        };
+        html! {
+            p.note { "Whole brawls of eight bots, without a network. A fight runs from a hunter's first hit until it falls, "
+                "or has gone unhit long enough to regain health." }
+            div.scroll { table {
+                tr { th {} th { "Kills" } th { "Escapes" } th { "Ended in a kill" } }
+                (fights("Hit slow on", &self.fights.with_hit_slow))
+                (fights("Hit slow off", &self.fights.without_hit_slow))
+            } }
+            p.note { "Eight bot clients on each link. Bytes are for each client, with IP and UDP headers. "
+                "Frame times depend on the machine, whose other cores were busy." }
+            div.scroll { table {
+                tr { th {} th { "Down" } th { "Up" } th { "Server frame" small { "p50, p99" } } th { "Starved" small { "frames" } } th { "Corrections" small { "a player a minute" } } }
+                @for link in &self.links { tr {
+                    th { (link.name) }
+                    td { (format!("{:.1} kB/s", link.down_bytes_per_s / 1e3)) }
+                    td { (format!("{:.1} kB/s", link.up_bytes_per_s / 1e3)) }
+                    td { (format!("{:.0}, {:.0} µs", link.server_tick_us.p50, link.server_tick_us.p99)) }
+                    td { (format!("{:.2}%", link.starved_frames * 100.0)) }
+                    td { (format!("{:.1}", link.corrections_a_player_a_minute)) }
+                } }
+            } }
+        }
+    }
+}
+
+fn grade(cell: &Cell) -> &'static str {
+    match cell.success() {
+        success if success < RELIABLE => "bad",
+        success if success < 1.0 || cell.corrected > 0 => "warn",
+        _ => "good",
+    }
+}
+
+/// Plotters escapes the text in its charts.
+fn figure(chart: &Chart, caption: &str) -> Result<Markup> {
+    Ok(html! { figure { (PreEscaped(chart.svg()?)) figcaption { (caption) } } })
+}
+
+fn paths(mechanic: &Mechanic, cell: &Cell) -> Chart {
+    let apart = cell
+        .worst_path
+        .iter()
+        .map(|[predicted, actual]| (*predicted - *actual).abs())
+        .reduce(|a, b| a.max(b))
+        .unwrap_or_default();
+    let axis = apart.max_position();
+    let names =
+        if mechanic.kind == Kind::Attack { ["target on screen", "on the server"] } else { ["predicted", "server"] };
+    let line = |end: usize| Series::by_tick(names[end], cell.worst_path.iter().map(|ends| ends[end][axis]));
+    Chart { axes: ["tick", ["along, m", "height, m", "across, m"][axis]], lines: vec![line(0), line(1)] }
+}

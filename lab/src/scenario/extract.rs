@@ -1,0 +1,124 @@
+//! Writes a stretch of a replay as a scenario that plays it again exactly.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use swoop_shared::event::PlayerId;
+use swoop_shared::file::{FileError, MAX_FILE_BYTES};
+use swoop_shared::game::{Command, Match, Player};
+use swoop_shared::input::Input;
+use swoop_shared::replay::{Replay, Rerun};
+use swoop_shared::rules::Rules;
+use swoop_shared::time::Tick;
+
+use super::script::describe_change;
+
+/// What an extracted scenario holds besides its players' inputs.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Resume {
+    /// The whole match before the first tick: timers, health, shots in flight.
+    pub snapshot: serde_json::Value,
+    /// Each player's id in it.
+    pub ids: Vec<PlayerId>,
+    /// Joining, leaving and the like, each before its tick.
+    pub commands: Vec<(Tick, Command)>,
+}
+
+impl Resume {
+    pub(super) fn game(&self, rules: &Arc<Rules>) -> Result<Match, String> {
+        Match::resume(&self.snapshot.to_string(), Arc::clone(rules))
+    }
+}
+
+/// A `[[player]]` table being written.
+struct Cast {
+    head: String,
+    inputs: String,
+    last: Input,
+}
+
+impl Cast {
+    fn new(player: &Player, game: &Match) -> Self {
+        let (hunter, name) = (&player.hunter, toml::Value::from(game.rules().tuning.hunter.name(player.hunter.kit)));
+        let team = player.profile.team.map_or(String::new(), |team| format!("team = {team}\n"));
+        let head = format!(
+            "\n[[player]] # {:?}\nhunter = {name}\nat = {}\nvelocity = {}\n{team}",
+            player.profile.name, hunter.pos, hunter.vel
+        );
+        Self { head, inputs: String::new(), last: Input::default() }
+    }
+}
+
+/// The scenario's tick 0 is the replay's first tick of `ticks`.
+pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
+    let (from, to, length) = (*ticks.start(), *ticks.end(), replay.ticks());
+    ensure!(
+        from <= to && from < length && to <= length,
+        FileError(format!("{} has {length} ticks, from 0; it has no stretch from {from} to {to}", replay.name))
+    );
+    let mut rerun = Rerun::new(replay, Arc::clone(&replay.rules))?;
+    while rerun.tick < from {
+        advance(&mut rerun)?;
+    }
+
+    let (rules, last) = (Arc::clone(rerun.game.rules()), to.min(length - 1) - from);
+    let mut resume =
+        Resume { snapshot: serde_json::from_str(&rerun.game.snapshot())?, ids: Vec::new(), commands: Vec::new() };
+    let mut cast: BTreeMap<PlayerId, Cast> =
+        rerun.game.players().map(|player| (player.id(), Cast::new(player, &rerun.game))).collect();
+    for tick in 0..=last {
+        resume.commands.extend(advance(&mut rerun)?.into_iter().map(|command| (tick, command)));
+        for player in rerun.game.players() {
+            let cast = cast.entry(player.id()).or_insert_with(|| Cast::new(player, &rerun.game));
+            cast.inputs.extend(describe_change(tick, std::mem::replace(&mut cast.last, player.input), player.input));
+        }
+    }
+    resume.ids = cast.keys().copied().collect();
+
+    let mut text = format!(
+        "# Ticks {from} to {} of {:?}. It expects the positions and health that were recorded.\n\nticks = {}\nexpect = [\n",
+        from + last,
+        replay.name,
+        last + 1
+    );
+    for (number, player) in
+        resume.ids.iter().enumerate().filter_map(|(number, id)| Some((number, rerun.game.player(*id)?)))
+    {
+        let pos = player.hunter.pos;
+        for (field, value) in [("pos.x", pos.x), ("pos.y", pos.y), ("pos.z", pos.z), ("health", player.vitals.health)] {
+            writeln!(
+                text,
+                "  {{ player = {number}, ticks = [{last}, {last}], field = \"{field}\", min = {value}, max = {value} }},"
+            )?;
+        }
+    }
+    writeln!(text, "]\nresume = {}", toml::Value::from(serde_json::to_string(&resume)?))?;
+    for Cast { head, inputs, .. } in cast.values() {
+        writeln!(text, "{head}input = [\n{inputs}]")?;
+    }
+    let tables = BTreeMap::from([
+        ("arena", toml::Value::try_from(&rules.arena.layout)?),
+        ("tuning", toml::Value::try_from(&rules.tuning)?),
+    ]);
+    write!(text, "\n{}", toml::to_string(&tables)?)?;
+    ensure!(
+        text.len() as u64 <= MAX_FILE_BYTES,
+        FileError(format!(
+            "that stretch would pass a scenario's limit of {} MiB; choose a shorter one",
+            MAX_FILE_BYTES >> 20
+        ))
+    );
+    Ok(text)
+}
+
+/// Plays a tick, and returns the commands that came before it.
+fn advance(rerun: &mut Rerun) -> Result<Vec<Command>> {
+    match rerun.advance()?.context("the replay ends early")? {
+        (_, Some(difference)) => bail!("this release does not simulate the replay as it was recorded: {difference}"),
+        (applied, None) => Ok(applied.commands),
+    }
+}

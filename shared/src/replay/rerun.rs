@@ -1,0 +1,101 @@
+//! Re-simulates a replay from its inputs, and compares each tick with what was recorded.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Applied, Replay};
+use crate::file::FileError;
+use crate::game::Match;
+use crate::rules::Rules;
+use crate::time::Tick;
+
+pub struct Rerun<'a> {
+    replay: &'a Replay,
+    pub game: Match,
+    /// The replay's next tick.
+    pub tick: Tick,
+    /// The rest of the current stretch.
+    ahead: std::vec::IntoIter<Applied>,
+}
+
+/// Where a re-simulation first left the recording.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    pub tick: Tick,
+    /// The fields that differ, in the order of the hunter's state.
+    pub fields: Vec<String>,
+    /// The names of the players who differ.
+    pub players: Vec<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let fields: Vec<String> = self.fields.iter().map(|field| format!("`{field}`")).collect();
+        write!(
+            out,
+            "tick {} differs in {}",
+            self.tick,
+            if fields.is_empty() { "its state".to_owned() } else { fields.join(", ") }
+        )?;
+        if self.players.is_empty() { Ok(()) } else { write!(out, ", for {:?}", self.players) }
+    }
+}
+
+impl<'a> Rerun<'a> {
+    /// `rules` are the replay's own, unless the point is to see where others would differ.
+    pub fn new(replay: &'a Replay, rules: Arc<Rules>) -> Result<Self, FileError> {
+        let name = &replay.name;
+        let snapshot = replay.header.snapshot.as_ref();
+        let snapshot = snapshot.ok_or_else(|| {
+            FileError(format!("{name} was saved by a client and holds no inputs; use a server's recording"))
+        })?;
+        let game = Match::resume(snapshot, rules)
+            .map_err(|why| FileError(format!("{name}: its first state cannot be used: {why}")))?;
+        Ok(Self { replay, game, tick: 0, ahead: Vec::new().into_iter() })
+    }
+
+    /// Plays the next tick. Returns what was applied and any difference, or `None` at the end.
+    pub fn advance(&mut self) -> Result<Option<(Applied, Option<Difference>)>, FileError> {
+        if let Some(stretch) = self.replay.stretch_at(self.tick).filter(|stretch| stretch.ticks.start == self.tick) {
+            self.ahead = self.replay.applied(stretch)?.into_iter();
+        }
+        let Some(applied) = self.ahead.next() else { return Ok(None) };
+        applied.commands.iter().for_each(|command| self.game.command(command.clone()));
+        applied.inputs.iter().for_each(|(id, input)| self.game.set_input(*id, *input));
+        self.game.tick();
+        let difference = self.compare(&applied.checksums);
+        self.tick += 1;
+        Ok(Some((applied, difference)))
+    }
+
+    /// Plays to the end, or to the first difference.
+    pub fn verify(mut self, mut progress: impl FnMut(Tick)) -> Result<Option<Difference>, FileError> {
+        while let Some((_, difference)) = self.advance()? {
+            if difference.is_some() {
+                return Ok(difference);
+            }
+            progress(self.tick);
+        }
+        Ok(None)
+    }
+
+    fn compare(&self, recorded: &[u8]) -> Option<Difference> {
+        let own = Applied::of(&self.game).checksums;
+        if recorded.starts_with(&own) {
+            return None;
+        }
+        let fields = &self.replay.header.fields;
+        let differs = |index: usize| own.get(index) != recorded.get(index);
+        let players = self.game.profiles().enumerate().filter(|(index, _)| differs(fields.len() + index));
+        Some(Difference {
+            tick: self.tick,
+            fields: fields
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| differs(*index))
+                .map(|(_, field)| field.clone())
+                .collect(),
+            players: players.map(|(_, profile)| profile.name.clone()).collect(),
+        })
+    }
+}
