@@ -1,27 +1,44 @@
 //! The command line.
 
-use bevy::math::UVec2;
+use std::path::PathBuf;
+
+use bevy::prelude::*;
 use swoop_server::{Config, ServeArgs};
 use swoop_shared::file::FileError;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::join::{Address, Hello, check_name};
+use swoop_shared::net::join::{Address, Contact, Hello, check_name};
 use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 
 use crate::live::{Destination, Plan};
+use crate::settings::Settings;
+
+const EMBEDDED_ONLY: [&str; 6] = ["bots", "mode", "arena", "tuning", "skill", "snapshot_hz"];
 
 /// Play Swoop: against bots on an embedded server, or on a server that you connect to.
-#[derive(clap::Parser)]
+#[derive(Resource, Clone, clap::Parser)]
 #[command(name = "swoop", version)]
 pub struct Args {
     /// The server to join
-    #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["bots", "mode", "arena", "tuning", "skill", "snapshot_hz"])]
+    #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = EMBEDDED_ONLY)]
     connect: Option<Address>,
-    /// The name that other players see
-    #[arg(long, value_name = "N", default_value = "Player", value_parser = check_name)]
-    name: String,
-    /// shiv, elluna, kai, rudra, or another hunter of the tuning
+    /// That server's password
+    #[arg(long, value_name = "P", env = "SWOOP_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// That server's admin secret, which lets you edit its tuning
+    #[arg(long, value_name = "S", env = "SWOOP_ADMIN_SECRET", hide_env_values = true)]
+    admin_secret: Option<String>,
+    /// Watch a replay
+    #[arg(long, value_name = "FILE", conflicts_with = "connect", conflicts_with_all = EMBEDDED_ONLY)]
+    pub replay: Option<PathBuf>,
+    /// The name that other players see [default: from the settings]
+    #[arg(long, value_name = "N", value_parser = check_name)]
+    name: Option<String>,
+    /// shiv, elluna, kai, rudra, or another hunter of the tuning [default: from the settings]
     #[arg(long, value_name = "H")]
     hunter: Option<String>,
+    /// Watch without playing
+    #[arg(long)]
+    spectate: bool,
     #[arg(long, help = LINK_HELP, default_value = "perfect")]
     link: LinkSpec,
     /// The window's size in pixels
@@ -29,26 +46,50 @@ pub struct Args {
     pub size: UVec2,
     /// How many bots play on the embedded server [default: 7; 0 in practice]
     #[arg(long, value_name = "N", value_parser = ServeArgs::players(0))]
-    bots: Option<usize>,
+    pub bots: Option<usize>,
     #[command(flatten)]
-    serve: ServeArgs,
+    pub serve: ServeArgs,
 }
 
 impl Args {
-    pub fn plan(&self) -> Result<Plan, FileError> {
+    /// What the command line asks to play.
+    pub fn plan(&self, settings: &Settings) -> Result<Plan, FileError> {
         let destination = match &self.connect {
-            Some(address) => Destination::Server(address.clone()),
-            None => {
-                let config = self.serve.config()?;
-                self.hunter
-                    .iter()
-                    .try_for_each(|name| config.rules.tuning.find_playable(name).map(drop))
-                    .map_err(FileError)?;
-                let bots = self.bots.unwrap_or(if config.mode == MatchMode::Practice { 0 } else { 7 });
-                Destination::Embedded(Box::new(Config { bots, seed: rand::random(), ..config }))
-            }
+            Some(address) => self.server(address.clone(), None),
+            None => self.embedded(None)?,
         };
-        Ok(Plan { destination, hello: Hello { name: self.name.clone(), hunter: self.hunter.clone() }, link: self.link })
+        if let (Destination::Embedded { config, .. }, Some(hunter)) = (&destination, &self.hunter) {
+            config.rules.tuning.find_playable(hunter).map_err(FileError)?;
+        }
+        let mut plan = self.plan_for(destination, settings, self.spectate);
+        plan.hello.hunter = self.hunter.clone();
+        Ok(plan)
+    }
+
+    pub fn plan_for(&self, destination: Destination, settings: &Settings, spectate: bool) -> Plan {
+        let hello = Hello { name: self.name.clone().unwrap_or(settings.name.clone()), hunter: None, spectate };
+        Plan { destination, hello, favourite: settings.hunter.clone(), link: self.link }
+    }
+
+    pub fn server(&self, address: Address, password: Option<String>) -> Destination {
+        Destination::Server {
+            contact: Contact { address, secret: password.or(self.password.clone()) },
+            admin_secret: self.admin_secret.clone(),
+        }
+    }
+
+    pub fn bot_count(&self) -> usize {
+        self.bots.unwrap_or(if self.serve.game.mode == MatchMode::Practice { 0 } else { 7 })
+    }
+
+    /// With an address, others can join it there.
+    pub fn embedded(&self, bind: Option<Address>) -> Result<Destination, FileError> {
+        let config = self.serve.config()?;
+
+        Ok(Destination::Embedded {
+            config: Box::new(Config { bots: Some(self.bot_count()), seed: rand::random(), ..config }),
+            bind,
+        })
     }
 }
 

@@ -1,18 +1,19 @@
 //! A match being played: runs the predicting client once a frame, and turns what it knows into the [`Scene`].
 
-use std::net::{Ipv4Addr, SocketAddr};
-
 use bevy::prelude::*;
 use swoop_server::Config;
-use swoop_shared::net::client::{Journal, Prediction, Remote, Session, Status, View};
-use swoop_shared::net::join::{Address, Hello};
+use swoop_shared::event::PlayerId;
+use swoop_shared::net::client::{Journal, Prediction, Remote, Session, Status, Tape, View};
+use swoop_shared::net::join::{Address, Contact, Hello, JoinError, Refusal};
 use swoop_shared::net::link::LinkSpec;
+use swoop_shared::net::protocol::Request;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::Tick;
 
 use crate::Stage;
 use crate::controls::Controls;
 use crate::embedded::Embedded;
+use crate::orders::Orders;
 use crate::scene::{Own, Scene};
 
 /// A correction fades from the picture with this half-life, in seconds.
@@ -24,36 +25,97 @@ const MAX_FADED: f32 = 4.0;
 pub struct Plan {
     pub destination: Destination,
     pub hello: Hello,
+    /// The hunter to ask for if `hello` names none, and the server has it.
+    pub favourite: String,
     pub link: LinkSpec,
 }
 
 #[derive(Clone)]
 pub enum Destination {
-    Server(Address),
-    Embedded(Box<Config>),
+    Server {
+        contact: Contact,
+        admin_secret: Option<String>,
+    },
+    /// With an address, others can join it there.
+    Embedded {
+        config: Box<Config>,
+        bind: Option<Address>,
+    },
 }
 
 pub struct Live {
+    pub plan: Plan,
+    /// The host and admins have these.
+    pub orders: Option<Orders>,
+    pub tape: Tape,
+    pub show_ghost: bool,
     /// `None` only while it is being dropped.
     remote: Option<Remote>,
+    /// Whom a spectator follows.
+    watching: Option<PlayerId>,
     /// What is left of the corrections. It moves the picture, never the state.
     offset: Vec3,
     teleports: u8,
-    _server: Option<Embedded>,
+    server: Option<Embedded>,
 }
 
 impl Live {
     pub fn start(plan: Plan) -> anyhow::Result<Self> {
-        let (address, server) = match plan.destination {
-            Destination::Server(address) => (address, None),
-            Destination::Embedded(config) => {
-                let server = Embedded::start(*config, &SocketAddr::from((Ipv4Addr::LOCALHOST, 0)).into())?;
-                (server.address.into(), Some(server))
+        let (contact, admin_secret, server) = match plan.destination.clone() {
+            Destination::Server { contact, admin_secret } => (contact, admin_secret, None),
+            Destination::Embedded { config, bind } => {
+                let server = Embedded::start(*config, bind)?;
+                (
+                    Contact { address: server.address.into(), secret: server.secrets.password.clone() },
+                    server.secrets.admin.clone(),
+                    Some(server),
+                )
             }
         };
-        let remote =
-            Remote::join(&address, &plan.hello, plan.link, rand::random(), |_| anyhow::Ok(Controls::default()))?;
-        Ok(Self { remote: Some(remote), offset: Vec3::ZERO, teleports: 0, _server: server })
+        let join = |hello: &Hello| {
+            Remote::join(&contact, hello, plan.link, rand::random(), |_| Ok::<_, JoinError>(Controls::default()))
+        };
+        let remote = match join(&Hello {
+            hunter: plan.hello.hunter.clone().or(Some(plan.favourite.clone())),
+            ..plan.hello.clone()
+        }) {
+            Err(JoinError::Refused(_, Refusal::Invalid(_))) if plan.hello.hunter.is_none() => join(&plan.hello),
+            joined => joined,
+        };
+        Ok(Self {
+            remote: Some(remote?),
+            orders: admin_secret.map(|secret| Orders::new(Contact { secret: Some(secret), ..contact })),
+            plan,
+            tape: Tape::default(),
+            show_ghost: false,
+            watching: None,
+            offset: Vec3::ZERO,
+            teleports: 0,
+            server,
+        })
+    }
+
+    /// How others join, if this is their host.
+    pub fn invitation(&self) -> Option<String> {
+        let server = self.server.as_ref()?;
+        let password = server.secrets.password.as_ref()?;
+        Some(format!(
+            "Others join at this machine's address, port {}, with the password {password}",
+            server.address.port()
+        ))
+    }
+
+    pub fn set_link(&mut self, link: LinkSpec) {
+        self.plan.link = link;
+        self.remote().set_link(link);
+    }
+
+    /// Has a spectator follow this player.
+    pub fn watch(&mut self, player: PlayerId) {
+        if self.plan.hello.spectate {
+            self.watching = Some(player);
+            self.session().request(Request::Watch(player));
+        }
     }
 
     pub fn remote(&mut self) -> &mut Remote {
@@ -85,6 +147,7 @@ impl Live {
 
     fn scene(&mut self, elapsed: f32) -> Scene {
         let own_pose = self.own_pose(elapsed);
+        let (watching, show_ghost) = (self.watching, self.show_ghost);
         let client = &self.remote().client;
         let (session, view) = (client.get::<Session>(), client.get::<View>());
         let mut poses = view.poses().to_vec();
@@ -98,7 +161,20 @@ impl Live {
             tick: view.tick() as Tick,
             standing: session.board.standing,
             roster: session.board.roster.clone(),
-            focus: session.me,
+            elapsed,
+            focus: session.me.or(watching.filter(|id| session.board.roster.contains_key(id))).or(session
+                .board
+                .roster
+                .keys()
+                .next()
+                .copied()),
+            ghost: client
+                .get::<Prediction>()
+                .confirmed()
+                .filter(|_| show_ghost)
+                .map(|(_, hunter)| hunter.pos)
+                .into_iter()
+                .collect(),
             own: client.get::<Prediction>().hunter().map(|hunter| Own {
                 hunter: *hunter,
                 health: view.health(),
@@ -117,12 +193,15 @@ impl Drop for Live {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, advance.in_set(Stage::Network));
+    app.add_systems(Update, advance.in_set(Stage::Advance));
 }
 
-fn advance(time: Res<Time<Real>>, mut live: NonSendMut<Live>, mut commands: Commands) {
+fn advance(time: Res<Time<Real>>, live: Option<NonSendMut<Live>>, mut commands: Commands) {
+    let Some(mut live) = live else { return };
     let before = live.session().status;
-    live.remote().update();
+    let Live { remote: Some(remote), tape, .. } = &mut *live else { return };
+    remote.update();
+    tape.read(&remote.client);
     match live.session().status {
         status if status == before => {}
         Status::Lost(reason) => error!("disconnected: {reason}"),

@@ -1,13 +1,20 @@
 //! `swoop`: the window. It reads state and events, and writes only input and requests.
 
 mod args;
+mod bindings;
 mod camera;
 mod controls;
 mod draw;
 mod embedded;
+mod graphics;
 mod hud;
 mod live;
+mod orders;
+mod panels;
 mod scene;
+mod settings;
+mod sound;
+mod viewer;
 mod window;
 
 use std::process::ExitCode;
@@ -15,16 +22,19 @@ use std::process::ExitCode;
 use bevy::app::TaskPoolOptions;
 use bevy::prelude::*;
 use clap::Parser;
+use swoop_shared::replay::Replay;
 
 use crate::args::Args;
 use crate::live::Live;
+use crate::settings::Settings;
+use crate::viewer::Viewer;
 
 /// The order of a frame.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 enum Stage {
     Input,
-    /// The network's frame, which ends with a new [`scene::Scene`].
-    Network,
+    /// The match or the replay moves on, and leaves a new [`scene::Scene`].
+    Advance,
     Camera,
     Draw,
 }
@@ -34,17 +44,24 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> anyhow::Result<()> {
-    let plan = args.plan()?;
+    let settings = Settings::load()?;
+    let plan = args.plan(&settings)?;
+    let viewer = args.replay.as_ref().map(|path| Replay::open(path).and_then(Viewer::new)).transpose()?;
     window::require_display()?;
     // The thread pools are the process's, and the first app to ask decides their size.
     TaskPoolOptions::default().create_default_pools();
-    let live = Live::start(plan)?;
 
     let mut app = App::new();
-    app.add_plugins(window::plugin(args.size))
-        .configure_sets(Update, (Stage::Input, Stage::Network, Stage::Camera, Stage::Draw).chain())
-        .add_plugins((controls::plugin, live::plugin, camera::plugin, draw::plugin, hud::plugin))
-        .insert_non_send(live);
+    match viewer {
+        Some(viewer) => app.insert_resource(viewer),
+        None => app.insert_non_send(Live::start(plan)?),
+    };
+    app.insert_resource(settings)
+        .add_plugins(window::plugin(args.size))
+        .configure_sets(Update, (Stage::Input, Stage::Advance, Stage::Camera, Stage::Draw).chain())
+        .add_plugins((controls::plugin, live::plugin, viewer::plugin, camera::plugin, graphics::plugin))
+        .add_plugins((draw::plugin, sound::plugin, hud::plugin, panels::plugin))
+        .insert_resource(args);
     anyhow::ensure!(app.run().is_success(), "the window closed on an error");
     Ok(())
 }

@@ -16,6 +16,8 @@ use swoop_shared::time::Tick;
 pub struct Scene {
     pub rules: Arc<Rules>,
     pub tick: Tick,
+    /// The seconds of the match since the last frame. A paused replay has none.
+    pub elapsed: f32,
     pub standing: Standing,
     pub roster: BTreeMap<PlayerId, Profile>,
     /// The player whom the camera follows.
@@ -25,6 +27,8 @@ pub struct Scene {
     /// Everyone in view, the player too.
     pub poses: Vec<Pose>,
     pub happenings: Vec<Happening>,
+    /// A path that ends in a ghost: the server's idea of one's own hunter, or in a replay the client's.
+    pub ghost: Vec<Vec3>,
 }
 
 pub struct Own {
@@ -48,6 +52,11 @@ impl Scene {
 
     pub fn focused(&self) -> Option<&Pose> {
         self.pose(self.focus?)
+    }
+
+    /// The player after the one in focus.
+    pub fn next_player(&self) -> Option<PlayerId> {
+        self.roster.keys().find(|id| Some(**id) > self.focus).or(self.roster.keys().next()).copied()
     }
 
     pub fn name(&self, id: PlayerId) -> &str {

@@ -103,7 +103,7 @@ impl Bout {
     }
 
     /// Connects everyone, and only then starts the bots and the match's clock.
-    fn stage(&self) -> Result<Stage<BotDriver>> {
+    pub(crate) fn stage(&self) -> Result<Stage<BotDriver>> {
         let config = &self.config;
         let routes = config.routes.clone().unwrap_or_else(|| Arc::new(Routes::survey(&config.rules)));
         let mut stage = Stage::<BotDriver>::new(config.clone(), self.players, self.network.clone())?;

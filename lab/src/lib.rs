@@ -1,5 +1,6 @@
 //! Runs the real server and the real predicting client, and measures them.
 
+pub mod bench;
 pub mod bout;
 pub mod check;
 pub mod compare;
@@ -8,10 +9,12 @@ pub mod meter;
 mod page;
 pub mod plot;
 pub mod probe;
+pub mod process;
 pub mod reference;
 pub mod report;
 pub mod rig;
 pub mod scenario;
+pub mod soak;
 pub mod stage;
 pub mod stats;
 pub mod summary;

@@ -30,6 +30,10 @@ enum Command {
     Extract(cli::replays::ExtractArgs),
     /// Validate tuning, arena and scenario files
     Check(cli::scenarios::CheckArgs),
+    /// Measure CPU, memory and bytes, from 8 to 128 players
+    Bench(cli::costs::BenchArgs),
+    /// Hours of virtual time with players joining and leaving
+    Soak(cli::costs::SoakArgs),
 }
 
 fn main() -> ExitCode {
@@ -44,5 +48,7 @@ fn main() -> ExitCode {
         Command::Verify(args) => args.run(),
         Command::Extract(args) => args.run(),
         Command::Check(args) => args.run(),
+        Command::Bench(args) => args.run(),
+        Command::Soak(args) => args.run(),
     })
 }

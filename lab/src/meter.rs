@@ -32,7 +32,8 @@ impl Meter {
         self.frames += 1;
         self.starved_frames += u32::from(client.get::<View>().is_starved());
         self.corrections.extend(journal.correction);
-        journal.confirmed.iter().for_each(|event| *self.events.entry(event.name()).or_default() += 1);
+        let own = journal.heard.iter().filter(|heard| Some(heard.player) == client.get::<Session>().me);
+        own.for_each(|heard| *self.events.entry(heard.event.name()).or_default() += 1);
         self.rtt_ms += client.get::<Session>().round_trip.unwrap_or_default().as_secs_f64() * 1000.0;
         if let Some((down, up)) = self.totals.replace((mailbox.bytes_down, mailbox.bytes_up)) {
             self.bytes_down += mailbox.bytes_down - down;

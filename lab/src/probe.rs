@@ -105,6 +105,7 @@ pub fn hit_a_runner(tuning: &Tuning, blow: Blow, network: Network, hits: usize, 
     let kit = tuning.playable().next().context("no hunter")?;
     let mut stage = level_stage(tuning, &[(kit, Vec3::ZERO); 2], network, seed)?;
     *stage.driver(0) = Reflex::runner();
+    stage.run(TICK_HZ);
     let victim = stage.ids[0];
     let (mut errors, mut delays) = (Vec::new(), [const { Vec::new() }; 3]);
     for number in 0..hits {

@@ -6,7 +6,7 @@ use swoop_shared::tuning::{Key, Tuning};
 
 /// A Markdown section for each table of the tuning file.
 pub fn markdown(tuning: &Tuning) -> String {
-    let values = toml::Value::try_from(tuning).expect("a tuning is tables of plain values");
+    let values = tuning.to_table();
     let (mut text, mut listed) = (String::new(), HashSet::new());
     for key in tuning.keys() {
         // Every part of one kind has the same keys, so they are listed once and without a default.

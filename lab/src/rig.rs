@@ -79,7 +79,13 @@ impl Rig {
 
     /// Adds a client, which connects over the next ticks.
     pub fn join(&mut self, hello: Hello, driver: impl Driver, link: LinkSpec) -> Result<()> {
-        let mut ticket = Ticket::try_from(self.server.admit(hello)?)?;
+        let ticket = Ticket::try_from(self.server.admit(hello)?)?;
+        self.connect(ticket, driver, link);
+        Ok(())
+    }
+
+    /// The same, with a ticket that the server has already given.
+    pub fn connect(&mut self, mut ticket: Ticket, driver: impl Driver, link: LinkSpec) {
         ticket.rules = self.client_rules.clone().unwrap_or(ticket.rules);
         self.joined = self.joined.wrapping_add(1);
         let [up, down] = Wire::pair(link, self.seed.rotate_left(16) ^ u64::from(self.joined));
@@ -94,7 +100,6 @@ impl Rig {
             backlog: Duration::ZERO,
             address: (Ipv4Addr::LOCALHOST, self.joined).into(),
         });
-        Ok(())
     }
 
     /// Makes a client say goodbye, and runs until that has had time to arrive.

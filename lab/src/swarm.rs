@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use swoop_shared::bots::{Bot, Routes};
 use swoop_shared::net::client::{Prediction, Remote, Session, Status};
-use swoop_shared::net::join::{Address, Hello};
+use swoop_shared::net::join::{Contact, Hello};
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::time::TICK;
 
@@ -21,7 +21,7 @@ use crate::watch::Watch;
 const SYNC_TIME: Duration = Duration::from_secs(30);
 
 pub struct Swarm {
-    pub server: Address,
+    pub server: Contact,
     pub players: usize,
     pub ticks: u32,
     pub link: LinkSpec,
@@ -46,9 +46,10 @@ impl Member {
 }
 
 impl Swarm {
-    pub fn run(&self, progress: &ProgressBar) -> Result<Summary> {
+    /// Calls `in_sync` once every client plays.
+    pub fn run(&self, progress: &ProgressBar, in_sync: impl FnOnce()) -> Result<Summary> {
         let mut members = Vec::new();
-        let summary = self.join(&mut members).map(|()| self.play(&mut members, progress));
+        let summary = self.join(&mut members).map(|()| in_sync()).map(|()| self.play(&mut members, progress));
         let goodbyes: Vec<_> = members.into_iter().map(|member| member.remote.leave()).collect();
         goodbyes.into_iter().for_each(|goodbye| drop(goodbye.join()));
         summary
@@ -69,9 +70,9 @@ impl Swarm {
         let began = Instant::now();
         while let Some(status) = members.iter().map(Member::status).find(|status| *status != Status::Playing) {
             match status {
-                Status::Lost(reason) => bail!("cannot play at {}: {reason}", self.server),
+                Status::Lost(reason) => bail!("cannot play at {}: {reason}", self.server.address),
                 _ if began.elapsed() > SYNC_TIME => {
-                    bail!("the clients could not sync with {} in {SYNC_TIME:?}", self.server)
+                    bail!("the clients could not sync with {} in {SYNC_TIME:?}", self.server.address)
                 }
                 _ => next_frame(members, began),
             };
@@ -83,7 +84,9 @@ impl Swarm {
         members.iter_mut().for_each(|member| member.meter = Meter::default());
         let first_tick = members.first().map_or(0, |member| member.remote.client.get::<Prediction>().tick());
         let (mut watch, mut tick, began) = (Watch::default(), 0, Instant::now());
-        while tick < self.ticks && members.iter().any(|member| member.status() == Status::Playing) {
+        while tick < self.ticks
+            && (members.is_empty() || members.iter().any(|member| member.status() == Status::Playing))
+        {
             tick = next_frame(members, began).min(self.ticks);
             for (number, Member { remote: Remote { client, .. }, .. }) in members.iter().enumerate() {
                 watch.check_client(tick, number, client);

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -11,62 +12,77 @@ use swoop_shared::event::PlayerId;
 use swoop_shared::game::Entry;
 use swoop_shared::net::TIMEOUT;
 use swoop_shared::net::clock::RoundTrip;
+use swoop_shared::net::inputs::Inputs;
 use swoop_shared::net::join::{Answer, Hello, Refusal, Welcome, check_name};
-use swoop_shared::net::protocol::{Inputs, OwnHunter, OwnTally, Request, VERSION};
-use swoop_shared::rules::RulesText;
-use swoop_shared::time::{TICK, Tick};
+use swoop_shared::net::protocol::{Notice, OwnHunter, OwnTally, Reliable, Request, VERSION};
+use swoop_shared::time::{TICK, TICK_HZ, Tick};
 use swoop_shared::tuning::PartId;
 
-use crate::Config;
 use crate::bulletins::Informed;
-use crate::frames::EventQueue;
+use crate::frames::Stream;
 use crate::inputs::Uplink;
 use crate::play::Game;
 
 /// How long a token holds a place. A window may take a while to open between asking and connecting.
 const TOKEN_LIFE: Duration = Duration::from_secs(30);
+/// How long a link may live without a seat: to finish connecting, or to hear that it was kicked.
+pub const GRACE_TICKS: Tick = 10 * TICK_HZ;
 
 /// On a client's link.
 #[derive(Component)]
-#[require(RoundTrip, Uplink, EventQueue, Informed)]
+#[require(RoundTrip, Uplink, Stream, Informed)]
 pub struct Seat {
-    pub player: PlayerId,
-    /// The entity that carries the client's inputs in and its hunter out.
-    pub hunter: Entity,
+    pub name: String,
+    /// Its player, and the entity that carries its inputs in and its hunter out. A spectator has neither.
+    pub playing: Option<(PlayerId, Entity)>,
+    /// The player whose surroundings it is shown.
+    pub focus: Option<PlayerId>,
 }
+
+/// The tick on which a link that has no seat is dropped.
+#[derive(Component)]
+pub struct Deadline(pub Tick);
 
 #[derive(Resource)]
 pub struct Door {
     key: Key,
-    rules: RulesText,
     /// Who has a token and has yet to connect, by client id.
     expected: HashMap<u64, Guest>,
+    seated: usize,
     last_client_id: u64,
 }
 
 struct Guest {
-    name: String,
+    hello: Hello,
     kit: Option<PartId>,
     since: Tick,
 }
 
 impl Door {
-    pub fn new(key: Key, config: &Config) -> Self {
-        Self { key, rules: config.rules.text(), expected: HashMap::new(), last_client_id: 0 }
+    pub fn new(key: Key) -> Self {
+        Self { key, expected: HashMap::new(), seated: 0, last_client_id: 0 }
+    }
+
+    pub fn expects_anyone(&self) -> bool {
+        !self.expected.is_empty()
     }
 
     pub fn admit(&mut self, hello: Hello, game: &Game) -> Answer {
         let (config, now) = (&game.config, game.game.now());
-        let name = check_name(&hello.name).map_err(Refusal::Invalid)?;
-        let kit =
-            hello.hunter.map(|name| config.rules.tuning.find_playable(&name)).transpose().map_err(Refusal::Invalid)?;
+        check_name(&hello.name).map_err(Refusal::Invalid)?;
+        let kit = hello
+            .hunter
+            .as_ref()
+            .map(|name| config.rules.tuning.find_playable(name))
+            .transpose()
+            .map_err(Refusal::Invalid)?;
         self.expected.retain(|_, guest| TICK * (now - guest.since) < TOKEN_LIFE);
-        if game.clients() + self.expected.len() >= config.max_players {
+        if self.seated + self.expected.len() >= config.max_players {
             return Err(Refusal::Full(config.max_players));
         }
 
         self.last_client_id += 1;
-        self.expected.insert(self.last_client_id, Guest { name, kit, since: now });
+        self.expected.insert(self.last_client_id, Guest { hello, kit, since: now });
         // A token must name an address, but clients send to the one that they joined at.
         let token =
             ConnectToken::build(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), VERSION, self.last_client_id, self.key)
@@ -75,7 +91,7 @@ impl Door {
                 .generate()
                 .expect("the address and the key are valid");
         let token = token.try_into_bytes().expect("a token fits its own size").to_vec();
-        Ok(Welcome { token, rules: self.rules.clone(), snapshot_hz: config.snapshot_hz })
+        Ok(Welcome { token, rules: Arc::clone(&game.rules_text), snapshot_hz: config.snapshot_hz })
     }
 }
 
@@ -83,7 +99,17 @@ pub fn plugin(app: &mut App) {
     app.add_observer(seat).add_observer(unseat).add_systems(PreUpdate, take_requests.after(MessageSystems::Receive));
 }
 
-/// A token seats one client once. A second use of it connects, but is sent nothing and controls nothing.
+/// Takes a client's seat away. Its link stays long enough to tell it so.
+pub fn kick(link: Entity, world: &mut World) {
+    let deadline = Deadline(world.resource::<Game>().game.now() + GRACE_TICKS);
+    let mut link = world.entity_mut(link);
+    if let Some(mut sender) = link.get_mut::<MessageSender<Notice>>() {
+        sender.send::<Reliable>(Notice::Kicked);
+    }
+    link.remove::<Seat>().insert(deadline);
+}
+
+/// A token seats one client once. A second use of it is sent nothing, controls nothing, and is dropped.
 fn seat(
     added: On<Add, Connected>,
     ids: Query<&RemoteId>,
@@ -92,35 +118,50 @@ fn seat(
     mut commands: Commands,
 ) {
     let Ok(&RemoteId(peer @ PeerId::Netcode(client_id))) = ids.get(added.entity) else { return };
-    let Some(Guest { name, kit, .. }) = door.expected.remove(&client_id) else { return };
-    info!("{name:?} joined");
-    let kit = kit.unwrap_or_else(|| game.game.rarest_hunter());
-    let player = game.join(Entry { name, kit, ..default() });
-    let hunter = commands.spawn((
-        OwnHunter(game.game.player(player).map(|player| player.hunter).unwrap_or_default()),
-        OwnTally::default(),
-        Inputs::default(),
-        Replicate::to_clients(NetworkTarget::Single(peer)),
-        PredictionTarget::to_clients(NetworkTarget::Single(peer)),
-        ControlledBy { owner: added.entity, lifetime: Lifetime::SessionBased },
-    ));
-    let seat = Seat { player, hunter: hunter.id() };
+    let Some(Guest { hello: Hello { name, spectate, .. }, kit, .. }) = door.expected.remove(&client_id) else { return };
+    info!(name, spectate, "joined");
+    door.seated += 1;
+    let playing = (!spectate).then(|| {
+        let kit = kit.unwrap_or_else(|| game.game.rarest_hunter());
+        let player = game.join(Entry { name: name.clone(), kit, ..default() });
+        let hunter = commands.spawn((
+            OwnHunter(game.game.player(player).map(|player| player.hunter).unwrap_or_default()),
+            OwnTally::default(),
+            Inputs::default(),
+            Replicate::to_clients(NetworkTarget::Single(peer)),
+            PredictionTarget::to_clients(NetworkTarget::Single(peer)),
+            ControlledBy { owner: added.entity, lifetime: Lifetime::SessionBased },
+        ));
+        (player, hunter.id())
+    });
+    let seat = Seat { name, playing, focus: playing.map(|(player, _)| player) };
     // The round trip is measured by `RoundTrip`, so lightyear's own pings would only be wasted bytes.
     commands.entity(added.entity).insert((seat, PingManager::new(PingConfig { ping_interval: Duration::MAX })));
 }
 
-fn unseat(removed: On<Remove, Seat>, seats: Query<&Seat>, mut game: ResMut<Game>) {
+fn unseat(
+    removed: On<Remove, Seat>,
+    seats: Query<&Seat>,
+    mut door: ResMut<Door>,
+    mut game: ResMut<Game>,
+    mut commands: Commands,
+) {
     let Ok(seat) = seats.get(removed.entity) else { return };
-    if let Some(player) = game.game.player(seat.player) {
-        info!("{:?} left", player.profile.name);
+    info!(name = seat.name, "left");
+    door.seated -= 1;
+    if let Some((player, hunter)) = seat.playing {
+        game.leave(player);
+        commands.entity(hunter).try_despawn();
     }
-    game.leave(seat.player);
 }
 
-fn take_requests(mut game: ResMut<Game>, mut links: Query<(&Seat, &mut MessageReceiver<Request>)>) {
-    for (seat, mut requests) in &mut links {
-        for Request::Hunter(kit) in requests.receive() {
-            game.game.choose_hunter(seat.player, kit);
+fn take_requests(mut game: ResMut<Game>, mut links: Query<(&mut Seat, &mut MessageReceiver<Request>)>) {
+    for (mut seat, mut requests) in &mut links {
+        // Each kind replaces the last, so of several in a frame only the newest matters.
+        match (requests.receive().last(), seat.playing) {
+            (Some(Request::Hunter(kit)), Some((player, _))) => game.game.choose_hunter(player, kit),
+            (Some(Request::Watch(player)), None) => seat.focus = Some(player),
+            _ => {}
         }
     }
 }

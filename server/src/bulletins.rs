@@ -1,30 +1,36 @@
-//! Tells clients who is playing and how the match stands: all of it on joining, then each change.
+//! Tells clients who is playing, how the match stands and when the rules change: all of it on joining, then the news.
 
 use bevy::prelude::*;
 use lightyear::prelude::{MessageSender, MessageSystems};
 use swoop_shared::game::Board;
 use swoop_shared::net::protocol::{Notice, Reliable};
+use swoop_shared::time::Tick;
 
 use crate::admission::Seat;
 use crate::play::Game;
 
-/// Whether a client has had the whole picture.
+/// The first tick of the newest rules that a client has been told of. `None` until it has had the whole picture.
 #[derive(Component, Default)]
-pub struct Informed(bool);
+pub struct Informed(Option<Tick>);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, send.before(MessageSystems::Send));
 }
 
 fn send(game: Res<Game>, mut told: Local<Board>, mut seats: Query<(&Seat, &mut Informed, &mut MessageSender<Notice>)>) {
-    let changes = told.follow(game.game.profiles(), game.game.standing());
+    let news = told.follow(game.game.profiles(), game.game.standing());
     for (seat, mut informed, mut sender) in &mut seats {
-        let newcomer = !std::mem::replace(&mut informed.0, true);
-        if newcomer {
-            sender.send::<Reliable>(Notice::You(seat.player));
+        if informed.0.is_none() {
+            sender.send::<Reliable>(Notice::You(seat.playing.map(|(player, _)| player)));
         }
-        for bulletin in if newcomer { told.bulletins() } else { changes.clone() } {
+        for bulletin in if informed.0.is_none() { told.bulletins() } else { news.clone() } {
             sender.send::<Reliable>(Notice::Bulletin(bulletin));
+        }
+        // A newcomer gets the last change too: it may have come between its welcome and its connecting.
+        let known = informed.0.get_or_insert(0);
+        for change in game.changes.iter().filter(|change| change.from > *known).collect::<Vec<_>>() {
+            sender.send::<Reliable>(Notice::Rules(change.from, change.packed.clone()));
+            *known = change.from;
         }
     }
 }

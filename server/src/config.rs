@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use strum::VariantNames;
+use swoop_shared::arena::built_in;
 use swoop_shared::bots::Routes;
 use swoop_shared::file::FileError;
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
@@ -18,16 +19,24 @@ pub struct Config {
     pub mode: MatchMode,
     /// The most clients and bots together. A client takes a bot's place.
     pub max_players: usize,
-    /// The most bots.
-    pub bots: usize,
+    /// The most bots. `None` is none, except in `rounds`, where it is enough to fill the teams.
+    pub bots: Option<usize>,
     pub skill: Skill,
     pub snapshot_hz: u8,
     /// Seeds spawns and bots.
     pub seed: u64,
     /// The folder that a hosted server records its matches in.
     pub record: Option<PathBuf>,
+    /// The files that a hosted server reloads when they are saved.
+    pub watched: Watched,
     /// The arena's routes, if they have been surveyed already.
     pub routes: Option<Arc<Routes>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Watched {
+    pub tuning: Option<PathBuf>,
+    pub arena: Option<PathBuf>,
 }
 
 impl Config {
@@ -35,7 +44,18 @@ impl Config {
     pub fn new(rules: Arc<Rules>, mode: MatchMode) -> Self {
         let skill = rules.tuning.find_skill(DEFAULT_SKILL).expect("an overlay cannot remove a default skill").clone();
         let snapshot_hz = TICK_HZ as u8;
-        Self { rules, mode, max_players: MAX_PLAYERS, bots: 0, skill, snapshot_hz, seed: 0, record: None, routes: None }
+        Self {
+            rules,
+            mode,
+            max_players: MAX_PLAYERS,
+            bots: Some(0),
+            skill,
+            snapshot_hz,
+            seed: 0,
+            record: None,
+            watched: Watched::default(),
+            routes: None,
+        }
     }
 }
 
@@ -66,7 +86,9 @@ impl MatchArgs {
         let default_arena = if self.mode == MatchMode::Practice { "playground" } else { "islands" };
         let rules = Rules::load(self.arena.as_deref().unwrap_or(default_arena), self.tuning.as_ref())?;
         let skill = rules.tuning.find_skill(&self.skill)?.clone();
-        Ok(Config { skill, ..Config::new(Arc::new(rules), self.mode) })
+        let arena = self.arena.as_ref().filter(|arena| built_in(arena).is_none());
+        let watched = Watched { tuning: self.tuning.clone(), arena: arena.map(PathBuf::from) };
+        Ok(Config { skill, watched, ..Config::new(Arc::new(rules), self.mode) })
     }
 }
 

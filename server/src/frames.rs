@@ -1,12 +1,17 @@
-//! What each client is shown of the others: the nearest poses, and events repeated until they are acknowledged.
+//! What each client is shown of the others: the nearest poses, as differences from a frame that it has acknowledged,
+//! and events repeated until it acknowledges them.
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use lightyear::prelude::{MessageReceiver, MessageSender, MessageSystems, ReplicationMetadata};
+use lightyear::prelude::*;
+use lightyear::transport::plugin::TransportSystems;
 use swoop_shared::event::{Event, PlayerId};
-use swoop_shared::net::frame::{Frame, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose};
-use swoop_shared::net::protocol::{EventAck, Unreliable};
+use swoop_shared::game::Match;
+use swoop_shared::net::clock::RoundTrip;
+use swoop_shared::net::frame::{Frame, MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
+use swoop_shared::net::protocol::{FrameAck, Unreliable};
+use swoop_shared::net::screen::HEADER_BYTES;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::{TICK, TICK_HZ, Tick};
 
@@ -14,19 +19,23 @@ use crate::admission::Seat;
 use crate::inputs::Uplink;
 use crate::play::{Game, Play};
 
-/// Events further away than this are not sent, except those that the kill feed needs.
-const EARSHOT: f32 = 45.0;
+/// Events further away than this are off any screen, and are not sent, except those that the kill feed needs.
+const EARSHOT: f32 = 40.0;
 /// An event that has not got through in this time is no longer worth showing.
 const EVENT_LIFE_TICKS: Tick = 2 * TICK_HZ;
-/// The wait between repeats of an event doubles up to this.
+/// The wait between repeats of an event starts at the first, which a near client's answer beats, and doubles up to the second.
+const FIRST_REPEAT_TICKS: Tick = 3;
 const MAX_REPEAT_TICKS: Tick = 8;
 
-/// The events that a client has yet to acknowledge.
+/// What a client has been sent and has yet to acknowledge.
 #[derive(Component, Default)]
-pub struct EventQueue {
-    /// The number of the first.
-    first: u32,
+pub struct Stream {
+    /// The number of the first of `events`.
+    first_event: u32,
     events: VecDeque<Queued>,
+    /// The poses of each frame, from the acknowledged one on if there is one.
+    frames: VecDeque<(Tick, Vec<PackedPose>)>,
+    acknowledged: Option<Tick>,
 }
 
 struct Queued {
@@ -36,22 +45,42 @@ struct Queued {
     next_send: Tick,
 }
 
-impl EventQueue {
-    fn forget(&mut self, done: impl Fn(u32, &Queued) -> bool) {
-        while self.events.pop_front_if(|queued| done(self.first, queued)).is_some() {
-            self.first += 1;
+impl Stream {
+    fn acknowledge(&mut self, ack: &FrameAck) {
+        if let Some(index) = self.frames.iter().position(|(tick, _)| *tick as u8 == ack.tick) {
+            self.frames.drain(..index);
+            self.acknowledged = self.frames.front().map(|(tick, _)| *tick);
+        }
+        let arrived = usize::from(ack.next_event.wrapping_sub(self.first_event as u16));
+        if arrived <= self.events.len() {
+            self.events.drain(..arrived);
+            self.first_event += arrived as u32;
         }
     }
 
-    fn due(&mut self, now: Tick) -> Vec<NumberedEvent> {
-        self.forget(|_, queued| now - queued.tick > EVENT_LIFE_TICKS);
+    fn due_events(&mut self, now: Tick) -> Vec<NumberedEvent> {
+        while self.events.pop_front_if(|queued| now - queued.tick > EVENT_LIFE_TICKS).is_some() {
+            self.first_event += 1;
+        }
         let due = (0..=u16::MAX).zip(&mut self.events).filter(|(_, queued)| queued.next_send <= now).take(MAX_EVENTS);
         due.map(|(index, queued)| {
             let age = now - queued.tick;
-            queued.next_send = now + (age + 1).min(MAX_REPEAT_TICKS);
+            queued.next_send = now + (age + FIRST_REPEAT_TICKS).min(MAX_REPEAT_TICKS);
             NumberedEvent { index, age: age as u16, player: queued.player, event: queued.event }
         })
         .collect()
+    }
+
+    /// Returns the baseline's age and the packed poses.
+    fn pack(&mut self, now: Tick, poses: Vec<PackedPose>) -> (u8, Vec<u8>) {
+        while self.frames.pop_front_if(|(tick, _)| now - *tick > MAX_BASELINE_AGE).is_some() {}
+        let baseline = self.frames.front().filter(|(tick, _)| Some(*tick) == self.acknowledged);
+        let packed = (
+            baseline.map_or(0, |(tick, _)| (now - tick) as u8),
+            pack_poses(&poses, baseline.map_or(&[], |(_, poses)| poses)),
+        );
+        self.frames.push_back((now, poses));
+        packed
     }
 }
 
@@ -65,29 +94,33 @@ pub fn plugin(app: &mut App) {
         .insert_resource(FrameTimer(Timer::new(interval, TimerMode::Repeating)))
         .add_systems(PreUpdate, take_acks.after(MessageSystems::Receive))
         .add_systems(FixedUpdate, queue_events.after(Play))
-        .add_systems(PostUpdate, send_frames.before(MessageSystems::Send));
+        .add_systems(Update, send_frames)
+        .add_systems(PostUpdate, drop_bare_acks.after(TransportSystems::Send).before(ConnectionSystems::Send));
 }
 
-fn take_acks(mut links: Query<(&mut EventQueue, &mut MessageReceiver<EventAck>)>) {
-    for (mut queue, mut acks) in &mut links {
-        for EventAck(next) in acks.receive() {
-            queue.forget(|number, _| number < next);
-        }
+fn take_acks(mut links: Query<(&mut Stream, &mut MessageReceiver<FrameAck>)>) {
+    for (mut stream, mut acks) in &mut links {
+        acks.receive().for_each(|ack| stream.acknowledge(&ack));
     }
 }
 
-fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut EventQueue)>) {
+/// Where a client is looking. A spectator whose player has left watches the first.
+fn viewpoint(seat: &Seat, game: &Match) -> Vec3 {
+    seat.focus.and_then(|id| game.player(id)).or(game.players().next()).map_or(Vec3::ZERO, |player| player.hunter.pos)
+}
+
+fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {
     let (game, tick) = (&game.game, game.game.now());
-    let place = |id: PlayerId| game.player(id).map(|player| player.hunter.pos);
-    for &(player, event) in game.events() {
-        let (origin, news) = (place(player), matches!(event, Event::Death { .. } | Event::Downed | Event::Revive));
-        for (seat, mut queue) in &mut seats {
-            let near =
-                origin.zip(place(seat.player)).is_some_and(|(origin, listener)| origin.distance(listener) <= EARSHOT);
+    let placed = |&(player, event): &(PlayerId, Event)| Some((player, event, game.player(player)?.hunter.pos));
+    let events: Vec<(PlayerId, Event, Vec3)> = game.events().iter().filter_map(placed).collect();
+    for (seat, mut stream) in seats.iter_mut().filter(|_| !events.is_empty()) {
+        let (listener, own) = (viewpoint(seat, game), seat.playing.map(|(player, _)| player));
+        for &(player, event, origin) in &events {
+            let news = matches!(event, Event::Death { .. } | Event::Downed | Event::Revive);
             // The start of another's attack shows in its pose.
-            let shown_anyway = matches!(event, Event::Attack(_)) && player != seat.player;
-            if news || (near && !shown_anyway) {
-                queue.events.push_back(Queued { tick, player, event, next_send: tick });
+            let shown_anyway = matches!(event, Event::Attack(_)) && Some(player) != own;
+            if news || (origin.distance(listener) <= EARSHOT && !shown_anyway) {
+                stream.events.push_back(Queued { tick, player, event, next_send: tick });
             }
         }
     }
@@ -97,31 +130,54 @@ fn send_frames(
     time: Res<Time>,
     game: Res<Game>,
     mut timer: ResMut<FrameTimer>,
-    mut seats: Query<(&Seat, &Uplink, &mut EventQueue, &mut MessageSender<Frame>)>,
+    mut seats: Query<(&Seat, &Uplink, &mut RoundTrip, &mut Stream, &mut MessageSender<Frame>)>,
 ) {
-    if !timer.0.tick(time.delta()).just_finished() {
+    let due = timer.0.tick(time.delta()).just_finished();
+    seats.iter_mut().for_each(|(_, _, mut trip, ..)| trip.quiet = !due);
+    if !due {
         return;
     }
-    let (game, tick) = (&game.game, game.game.now());
-    let poses = game.players().map(|player| player.pose(&game.rules().tuning));
-    let poses: Vec<(Pose, PackedPose)> = poses.map(|pose| (pose, pose.into())).collect();
-    for (seat, uplink, mut queue, mut sender) in &mut seats {
-        let Some(viewer) = game.player(seat.player) else { continue };
-        let shown = poses.iter().filter(|(pose, _)| pose.id != seat.player || pose.marks.contains(Marks::CARRIED));
-        let mut shown: Vec<(f32, PackedPose)> =
-            shown.map(|(pose, packed)| (pose.pos.distance_squared(viewer.hunter.pos), *packed)).collect();
-        if shown.len() > MAX_POSES {
-            shown.select_nth_unstable_by(MAX_POSES, |(a, _), (b, _)| a.total_cmp(b));
-        }
-        let events = queue.due(tick);
+    let (game, tick, tuning) = (&game.game, game.game.now(), &game.game.rules().tuning);
+    let poses: Vec<(Pose, PackedPose)> =
+        game.players().map(|player| player.pose(tuning)).map(|pose| (pose, pose.into())).collect();
+    for (seat, uplink, _, mut stream, mut sender) in &mut seats {
+        let own = seat.playing.and_then(|(player, _)| game.player(player));
+        let shown = nearest(&poses, viewpoint(seat, game), own.map(|own| own.id()));
+        let ((baseline_age, poses), events) = (stream.pack(tick, shown), stream.due_events(tick));
+        let vitals = own.map(|own| own.vitals).unwrap_or_default();
         sender.send::<Unreliable>(Frame {
             tick,
-            health: viewer.vitals.health.ceil() as u32,
-            bucket: (viewer.vitals.bucket / game.rules().tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
+            health: vitals.health.ceil() as u32,
+            bucket: (vitals.bucket / tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
             input_gap: uplink.longest_gap(),
-            poses: shown.into_iter().take(MAX_POSES).map(|(_, packed)| packed).collect(),
-            first_event: queue.first,
+            baseline_age,
+            poses,
+            first_event: stream.first_event,
             events,
         });
+    }
+}
+
+/// As many poses as a frame holds, in order of id. A player's own is among them only while it is carried.
+fn nearest(poses: &[(Pose, PackedPose)], viewpoint: Vec3, own: Option<PlayerId>) -> Vec<PackedPose> {
+    let shown = poses.iter().filter(|(pose, _)| Some(pose.id) != own || pose.marks.contains(Marks::CARRIED));
+    let distance = |pose: &Pose| pose.pos.distance_squared(viewpoint);
+    let mut distances: Vec<f32> = shown.clone().map(|(pose, _)| distance(pose)).collect();
+    let limit = if distances.len() > MAX_POSES {
+        *distances.select_nth_unstable_by(MAX_POSES - 1, f32::total_cmp).1
+    } else {
+        f32::INFINITY
+    };
+    shown.filter(|(pose, _)| distance(pose) <= limit).take(MAX_POSES).map(|(_, packed)| *packed).collect()
+}
+
+/// Between snapshots lightyear would send packets that only acknowledge. The next frame acknowledges as much.
+fn drop_bare_acks(mut links: Query<&mut Link, With<Seat>>) {
+    for mut link in &mut links {
+        for _ in 0..link.send.len() {
+            if let Some(packet) = link.send.pop().filter(|packet| packet.len() > HEADER_BYTES) {
+                link.send.push(packet);
+            }
+        }
     }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use bevy::prelude::*;
 use lightyear::input::input_message::{ActionStateSequence, InputMessage, message_start_tick};
 use lightyear::input::server::{InputValidationAppExt, authorize_controlled_targets};
-use lightyear::prelude::{LocalTimeline, MessageReceiver};
+use lightyear::prelude::{LocalTimeline, MessageReceiver, MessageSystems, Ping};
+use lightyear_sync::ping::plugin::PingSystems;
 use swoop_shared::input::Input;
-use swoop_shared::net::protocol::{InputSequence, Inputs};
+use swoop_shared::net::inputs::{InputRun, Inputs};
 use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::admission::Seat;
@@ -48,13 +49,14 @@ impl Uplink {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_input_validator((authorize_controlled_targets::<InputSequence>, measure_gaps).chain())
+    app.add_input_validator((authorize_controlled_targets::<InputRun>, measure_gaps).chain())
+        .add_systems(PreUpdate, ignore_pings.after(MessageSystems::Receive).before(PingSystems::Receive))
         .add_systems(FixedUpdate, apply.before(Play));
 }
 
 fn measure_gaps(
     timeline: Res<LocalTimeline>,
-    mut links: Query<(&mut Uplink, &mut MessageReceiver<InputMessage<InputSequence>>)>,
+    mut links: Query<(&mut Uplink, &mut MessageReceiver<InputMessage<InputRun>>)>,
 ) {
     let now = timeline.tick();
     for (mut uplink, mut messages) in &mut links {
@@ -78,16 +80,24 @@ fn apply(
         if now.0.is_multiple_of(GAP_WINDOW_TICKS) {
             uplink.gaps = [0, uplink.gaps[0]];
         }
+        let Some((player, hunter)) = seat.playing else { continue };
         if uplink.lost.contains(&now.0) {
-            game.game.note_late_input(seat.player);
+            game.game.note_late_input(player);
         }
         uplink.lost.start = uplink.lost.start.max(now.0 + 1);
-        let Ok(buffer) = buffers.get(seat.hunter) else { continue };
+        let Ok(buffer) = buffers.get(hunter) else { continue };
         let input = buffer.get(now).or_else(|| {
             let (tick, last) = buffer.get_last_with_tick().filter(|(tick, _)| *tick < now)?;
-            game.game.note_late_input(seat.player);
+            game.game.note_late_input(player);
             (now.0 - tick.0 <= LAPSE_TICKS).then_some(last)
         });
-        game.game.set_input(seat.player, input.map_or_else(Input::default, |action| action.0));
+        game.game.set_input(player, input.map_or_else(Input::default, |action| action.0));
+    }
+}
+
+/// A client needs answers to lightyear's pings only to start. Once it sends inputs, they would be packets for nothing.
+fn ignore_pings(mut links: Query<(&Uplink, &mut MessageReceiver<Ping>)>) {
+    for (_, mut pings) in links.iter_mut().filter(|(uplink, _)| uplink.newest.is_some()) {
+        pings.receive().for_each(drop);
     }
 }

@@ -7,12 +7,13 @@ pub mod exit;
 mod frames;
 mod host;
 mod inputs;
+mod orders;
 mod play;
 mod recording;
 mod server;
 
 pub use self::config::{Config, MatchArgs, ServeArgs, mode_parser};
-pub use self::host::{BindError, Host};
+pub use self::host::{Agones, BindError, Host, Monitor, Secrets, generate_secret};
 pub use self::play::Game;
 pub use self::recording::{RecordError, Recording};
 pub use self::server::Server;

@@ -1,51 +1,110 @@
 //! `swoop-server`: the dedicated server.
 
-use std::path::PathBuf;
+mod settings;
+
+use std::io::IsTerminal;
+use std::net::SocketAddr;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{env, io, thread};
 
-use bevy::app::App;
-use bevy::log::LogPlugin;
-use clap::Parser;
-use swoop_server::{Config, Host, ServeArgs, exit};
-use swoop_shared::game::{MAX_PLAYERS, MatchMode};
+use anyhow::{Result, ensure};
+use bevy::log::tracing_subscriber::{self, EnvFilter};
+use swoop_server::{Agones, Config, Host, exit};
+use swoop_shared::arena::Arena;
+use swoop_shared::file::{FileError, Source};
 use swoop_shared::net::LOG_FILTER;
-use swoop_shared::net::join::Address;
+use swoop_shared::net::join::{Contact, Order};
 
-/// Swoop's dedicated server.
-#[derive(Parser)]
-#[command(version)]
-struct Args {
-    /// Where to listen, for both TCP and UDP. Port 0 picks a free one
-    #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:5888")]
-    bind: Address,
-    /// The most clients and bots together
-    #[arg(long, value_name = "N", default_value_t = MAX_PLAYERS, value_parser = ServeArgs::players(1))]
-    max_players: usize,
-    /// The most bots. They give their places up to clients [default: 0; in rounds, enough to fill the teams]
-    #[arg(long, value_name = "N", value_parser = ServeArgs::players(0))]
-    bots: Option<usize>,
-    /// Record each match as a replay in this folder
-    #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
-    #[command(flatten)]
-    serve: ServeArgs,
-}
+use crate::settings::{OrderArgs, Settings, Task};
+
+const DEFAULT_AGONES_PORT: u16 = 9358;
+
+static STOP: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {
-    exit::finish(run(Args::parse()))
+    exit::finish(Settings::load().map_err(Into::into).and_then(|mut settings| match settings.task.take() {
+        Some(Task::Admin { connect, order }) => {
+            give(order, &Contact { address: connect.unwrap_or(settings.bind), secret: settings.admin_secret })
+        }
+        None => serve(settings),
+    }))
 }
 
-fn run(args: Args) -> anyhow::Result<()> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    let config = args.serve.config()?;
-    let bots = args.bots.unwrap_or(if config.mode == MatchMode::Rounds { MAX_PLAYERS } else { 0 });
-    let config = Config { bots, max_players: args.max_players, record: args.record, seed: rand::random(), ..config };
-    let host = Host::bind(&args.bind)?;
+fn serve(settings: Settings) -> Result<()> {
+    let reused = settings.admin_secret.is_some() && settings.admin_secret == settings.password;
+    ensure!(!reused, FileError("the admin secret must differ from the password, which every player has".to_owned()));
+    let config = settings.serve.config()?;
+    let config = Config {
+        bots: settings.bots,
+        max_players: settings.max_players,
+        record: settings.record,
+        seed: rand::random(),
+        ..config
+    };
+    let mut host = Host::bind(&settings.bind)?;
+    let generated = host.secrets.password.take().filter(|_| !settings.no_password && settings.password.is_none());
+    let invitation =
+        invitation(host.address(), generated.as_deref().or(settings.password.as_ref().map(|_| "PASSWORD")));
+    (host.secrets.password, host.secrets.admin) = (settings.password.or(generated), settings.admin_secret);
 
-    // The plugin installs a logger for the whole process.
-    App::new().add_plugins(LogPlugin { filter: LOG_FILTER.to_owned(), ..LogPlugin::default() });
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(LOG_FILTER));
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .init();
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
-    let address = host.address();
-    Ok(host.serve(config, &STOP, || println!("listening on {address}"))?)
+    let metrics = settings.metrics.map(|address| host.monitor.publish(&address)).transpose()?;
+    let (address, monitor) = (host.address(), Arc::clone(&host.monitor));
+    let port = env::var("AGONES_SDK_HTTP_PORT").ok().and_then(|port| port.parse().ok()).unwrap_or(DEFAULT_AGONES_PORT);
+    let agones = settings.agones.map(|seconds| Agones { port, linger: Duration::from_secs(seconds.into()) });
+    let agones = agones.map(|agones| thread::spawn(move || agones.report(&monitor, &STOP)));
+
+    let served = host.serve(config, &STOP, || {
+        let metrics = metrics.map_or(String::new(), |metrics| format!("\nmetrics at http://{metrics}/metrics"));
+        println!("listening on {address}\n{invitation}{metrics}");
+    });
+    STOP.store(true, Ordering::Relaxed);
+    drop(agones.map(thread::JoinHandle::join));
+    Ok(served?)
+}
+
+/// A password that the operator gave stays out of the output, which may be a log.
+fn invitation(address: SocketAddr, password: Option<&str>) -> String {
+    let password = password.map_or(String::new(), |password| format!(" --password {password}"));
+    if address.ip().is_unspecified() {
+        format!(
+            "join with: swoop --connect HOST:{}{password}\n(HOST is this machine's address, as players reach it)",
+            address.port()
+        )
+    } else {
+        format!("join with: swoop --connect {address}{password}")
+    }
+}
+
+fn give(order: OrderArgs, server: &Contact) -> Result<()> {
+    ensure!(
+        server.secret.is_some(),
+        FileError("give the server's secret with --admin-secret or SWOOP_ADMIN_SECRET".to_owned())
+    );
+    // Files are checked here first, where an error can name them.
+    let order = match order {
+        OrderArgs::Players => Order::Players,
+        OrderArgs::Kick { name } => Order::Kick(name),
+        OrderArgs::Mode { mode } => Order::Mode(mode),
+        OrderArgs::Arena { arena } => {
+            let source = Arena::source(&arena, Path::new(""))?;
+            Arena::read_for_match(&source).map(|_| Order::Arena(source.text().to_owned()))?
+        }
+        OrderArgs::Tune { file } => {
+            let source = Source::read(&file)?;
+            source.table().map(|_| Order::Tune(source.text().to_owned()))?
+        }
+    };
+    println!("{}", server.order(&order)?);
+    Ok(())
 }

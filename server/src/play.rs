@@ -1,13 +1,23 @@
 //! The match inside the server: one tick of it for each of lightyear's, with bots in the empty places.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
 use bevy::prelude::*;
-use swoop_shared::bots::Crew;
+use swoop_shared::bots::{Crew, Routes};
 use swoop_shared::event::PlayerId;
-use swoop_shared::game::{Entry, Match, MatchMode};
-use swoop_shared::net::protocol::{OwnHunter, OwnTally};
+use swoop_shared::file::FileError;
+use swoop_shared::game::{Command, Entry, Match, MatchMode, Player};
+use swoop_shared::net::protocol::{OwnHunter, OwnTally, PackedRules};
+use swoop_shared::rules::{Rules, RulesText};
+use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::admission::Seat;
 use crate::{Config, Recording};
+
+/// The longest notice of a change of rules.
+const MAX_NOTICE_TICKS: Tick = 2 * TICK_HZ;
 
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Play;
@@ -15,17 +25,38 @@ pub struct Play;
 #[derive(Resource)]
 pub struct Game {
     pub game: Match,
+    /// Its rules and mode are the newest announced.
     pub config: Config,
     pub recording: Option<Recording>,
+    /// The newest rules, as joining clients are given them.
+    pub(crate) rules_text: Arc<RulesText>,
+    /// The changes of rules that have been announced: the last to begin, and those that have yet to.
+    pub(crate) changes: VecDeque<Change>,
     crew: Crew,
+    /// A survey of changed rules, on its own thread so that it holds up no tick.
+    survey: Option<(Arc<Rules>, JoinHandle<Routes>)>,
     clients: usize,
+}
+
+pub(crate) struct Change {
+    pub from: Tick,
+    pub packed: PackedRules,
+    rules: Arc<Rules>,
+    new_match: bool,
 }
 
 impl Game {
     pub fn new(config: Config) -> Self {
-        let game = Match::new(config.rules.clone(), config.mode, config.seed);
-        let mut game =
-            Self { game, crew: Crew::new(config.seed, config.routes.clone()), config, recording: None, clients: 0 };
+        let mut game = Self {
+            game: Match::new(config.rules.clone(), config.mode, config.seed),
+            crew: Crew::new(config.seed, config.routes.clone()),
+            rules_text: Arc::new(config.rules.text()),
+            config,
+            recording: None,
+            changes: VecDeque::new(),
+            survey: None,
+            clients: 0,
+        };
         game.fill_places();
         game
     }
@@ -36,13 +67,16 @@ impl Game {
     }
 
     pub fn tick(&mut self) {
+        self.begin_change();
+        self.follow_survey();
         self.crew.think(&mut self.game);
         self.game.tick();
         self.recording = self.recording.take().and_then(|recording| recording.record(&self.game));
     }
 
-    pub fn clients(&self) -> usize {
-        self.clients
+    /// The clients that play, and the bots.
+    pub fn head_count(&self) -> [usize; 2] {
+        [self.clients, self.crew.bot_count()]
     }
 
     /// A bot gives up its place first, so that the newcomer joins the team that it left.
@@ -58,11 +92,67 @@ impl Game {
         self.fill_places();
     }
 
+    /// Announces new rules for a tick that every client will hear of before it predicts it, and returns that tick.
+    pub fn change_rules(&mut self, rules: Rules, new_match: bool) -> Result<Tick, FileError> {
+        if !rules.tuning.has_parts_of(&self.config.rules.tuning) {
+            return Err(FileError(
+                "a running match cannot gain or lose a hunter, a dash or an attack; restart the server".to_owned(),
+            ));
+        }
+        let text = rules.text();
+        let packed = PackedRules::new(&text)?;
+        // Time for the announcement to be lost twice, and sent again.
+        let lead = self.game.players().map(Player::lead).max().map_or(0, Tick::from);
+        let earliest = self.game.now() + (4 * lead + 2).min(MAX_NOTICE_TICKS);
+        let from = self.changes.back().map_or(earliest, |last| earliest.max(last.from + 1));
+        (self.config.rules, self.rules_text) = (Arc::new(rules), Arc::new(text));
+        self.changes.push_back(Change { from, packed, rules: Arc::clone(&self.config.rules), new_match });
+        Ok(from)
+    }
+
+    /// Ends the match, and starts one in `mode` after the pause.
+    pub fn new_match(&mut self, mode: MatchMode) {
+        self.config.mode = mode;
+        self.fill_places();
+        self.game.command(Command::NewMatch(mode));
+        self.add_npcs();
+    }
+
+    fn begin_change(&mut self) {
+        let tick = self.game.now() + 1;
+        let Some(index) = self.changes.iter().position(|change| change.from == tick) else { return };
+        self.changes.drain(..index);
+        self.game.command(Command::ChangeRules(Arc::clone(&self.changes[0].rules)));
+        if self.changes[0].new_match {
+            self.new_match(self.config.mode);
+        }
+        if self.survey.is_none() && self.crew.has_routes() {
+            self.start_survey();
+        }
+    }
+
+    fn start_survey(&mut self) {
+        let rules = Arc::clone(self.game.rules());
+        self.survey = Some((Arc::clone(&rules), thread::spawn(move || Routes::survey(&rules))));
+    }
+
+    fn follow_survey(&mut self) {
+        let Some((rules, survey)) = self.survey.take_if(|(_, survey)| survey.is_finished()) else { return };
+        if let Ok(routes) = survey.join() {
+            self.crew.set_routes(Arc::new(routes));
+        }
+        if !Arc::ptr_eq(&rules, self.game.rules()) {
+            self.start_survey();
+        }
+    }
+
     fn fill_places(&mut self) {
         let config = &self.config;
         let teams = 2 * usize::from(config.rules.tuning.rounds.team_size.get());
-        let places = if config.mode == MatchMode::Rounds { teams.min(config.max_players) } else { config.max_players };
-        self.crew.fill(&mut self.game, config.bots.min(places.saturating_sub(self.clients)), &config.skill);
+        let rounds = config.mode == MatchMode::Rounds;
+        let places = if rounds { teams.min(config.max_players) } else { config.max_players };
+        let bots = config.bots.unwrap_or(if rounds { teams } else { 0 });
+        self.crew.fill(&mut self.game, bots.min(places.saturating_sub(self.clients)), &config.skill);
     }
 }
 
@@ -71,10 +161,8 @@ pub fn plugin(app: &mut App) {
 }
 
 fn publish_hunters(game: Res<Game>, seats: Query<&Seat>, mut hunters: Query<(&mut OwnHunter, &mut OwnTally)>) {
-    for seat in &seats {
-        if let (Some(player), Ok((mut hunter, mut tally))) =
-            (game.game.player(seat.player), hunters.get_mut(seat.hunter))
-        {
+    for (id, entity) in seats.iter().filter_map(|seat| seat.playing) {
+        if let (Some(player), Ok((mut hunter, mut tally))) = (game.game.player(id), hunters.get_mut(entity)) {
             hunter.set_if_neq(OwnHunter(player.hunter));
             tally.set_if_neq(OwnTally(player.tally));
         }

@@ -30,6 +30,12 @@ pub struct RecordError {
     cause: io::Error,
 }
 
+impl RecordError {
+    pub(crate) fn log(&self) {
+        error!("{self}; the match goes on without a recording");
+    }
+}
+
 impl Recording {
     /// Replaces the file if it exists.
     pub fn to_file(path: &Path, game: &Match) -> Result<Self, RecordError> {
@@ -59,7 +65,7 @@ impl Recording {
             return Some(self);
         };
         let next = self.finish().and_then(|()| Self::to_folder(&folder, game));
-        next.inspect_err(|error| error!("{error}; the match goes on without a recording")).ok()
+        next.inspect_err(RecordError::log).ok()
     }
 
     pub fn finish(self) -> Result<(), RecordError> {

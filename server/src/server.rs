@@ -8,15 +8,15 @@ use bevy::time::TimeUpdateStrategy;
 use lightyear::link::recv_payload_from_bytes;
 use lightyear::netcode::generate_key;
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, ServerPlugins, Start, Stop};
-use lightyear::prelude::{Connected, Link, LinkOf, Linked, PeerAddr, ReplicationSender};
+use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, PeerAddr, ReplicationSender};
 use swoop_shared::game::{MAX_PLAYERS, Match};
-use swoop_shared::net::join::{Answer, Hello};
-use swoop_shared::net::{self, Bytes, TIMEOUT, Toward, is_plausible, is_request, protocol};
-use swoop_shared::time::{TICK, Tick};
+use swoop_shared::net::join::{Answer, Hello, Order, Refusal};
+use swoop_shared::net::{self, Bytes, Toward, is_plausible, is_request, protocol};
+use swoop_shared::time::TICK;
 
-use crate::admission::{self, Door};
+use crate::admission::{self, Deadline, Door, GRACE_TICKS, Seat};
 use crate::play::{self, Game};
-use crate::{Config, bulletins, frames, inputs};
+use crate::{Config, bulletins, frames, inputs, orders};
 
 /// The most addresses that the server keeps a link for, connected or not.
 const MAX_LINKS: usize = 4 * MAX_PLAYERS;
@@ -24,16 +24,15 @@ const MAX_LINKS: usize = 4 * MAX_PLAYERS;
 pub struct Server {
     app: App,
     listener: Entity,
-    /// Each address's link, and the tick on which it was made.
-    links: HashMap<SocketAddr, (Entity, Tick)>,
+    links: HashMap<SocketAddr, Entity>,
 }
 
 impl Server {
     pub fn new(config: Config) -> Self {
         let private_key = generate_key();
         let mut app = net::headless_app();
-        app.add_plugins((ServerPlugins { tick_duration: TICK }, protocol::plugin))
-            .insert_resource(Door::new(private_key, &config))
+        app.add_plugins((ServerPlugins { tick_duration: TICK }, protocol::plugin(Toward::Server)))
+            .insert_resource(Door::new(private_key))
             .insert_resource(Game::new(config))
             .add_plugins((admission::plugin, inputs::plugin, play::plugin, frames::plugin, bulletins::plugin));
         net::finish(&mut app);
@@ -62,19 +61,31 @@ impl Server {
         self.app.world_mut().resource_scope(|world, mut door: Mut<Door>| door.admit(hello, world.resource::<Game>()))
     }
 
+    /// Carries out an admin's order, and returns what to tell the admin.
+    pub fn obey(&mut self, order: Order) -> Result<String, Refusal> {
+        let outcome = orders::obey(order, self.app.world_mut()).map_err(|error| Refusal::Invalid(error.0));
+        info!(?outcome, "an admin's order");
+        outcome
+    }
+
     /// Takes a packet, for the next frame.
     pub fn receive(&mut self, from: SocketAddr, packet: Bytes) {
         if !is_plausible(&packet, Toward::Server) {
             return;
         }
-        let now = self.game().now();
-        if is_request(&packet) && self.links.len() < MAX_LINKS {
-            let link = (LinkOf { server: self.listener }, Link::default(), Linked, ReplicationSender, PeerAddr(from));
-            self.links.entry(from).or_insert_with(|| (self.app.world_mut().spawn(link).id(), now));
+        let (deadline, world) = (Deadline(self.game().now() + GRACE_TICKS), self.app.world_mut());
+        if is_request(&packet) && self.links.len() < MAX_LINKS && world.resource::<Door>().expects_anyone() {
+            let link = (
+                LinkOf { server: self.listener },
+                Link::default(),
+                Linked,
+                ReplicationSender,
+                PeerAddr(from),
+                deadline,
+            );
+            self.links.entry(from).or_insert_with(|| world.spawn(link).id());
         }
-        if let Some(mut link) =
-            self.links.get(&from).and_then(|(entity, _)| self.app.world_mut().get_mut::<Link>(*entity))
-        {
+        if let Some(mut link) = self.links.get(&from).and_then(|entity| world.get_mut::<Link>(*entity)) {
             link.recv.push_raw(recv_payload_from_bytes(packet));
         }
     }
@@ -83,21 +94,23 @@ impl Server {
     pub fn advance(&mut self, ticks: u32) {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK * ticks)).update();
 
-        let now = self.game().now();
-        let world = self.app.world_mut();
-        self.links.retain(|_, (entity, made)| match world.get_entity_mut(*entity) {
-            Ok(link) if link.contains::<Connected>() || TICK * (now - *made) < TIMEOUT => true,
-            Ok(link) => {
+        // A link whose request held no valid token goes at once, so that strangers cannot use the links up.
+        let (now, world) = (self.game().now(), self.app.world_mut());
+        self.links.retain(|_, entity| {
+            let Ok(link) = world.get_entity_mut(*entity) else { return false };
+            let had_token = link.contains::<Connecting>() || link.contains::<Connected>();
+            let stays = link.contains::<Seat>()
+                || (had_token && link.get::<Deadline>().is_some_and(|deadline| now < deadline.0));
+            if !stays {
                 link.despawn();
-                false
             }
-            Err(_) => false,
+            stays
         });
     }
 
     /// Hands over the packets to send.
     pub fn collect(&mut self, mut send: impl FnMut(SocketAddr, Bytes)) {
-        for (address, (entity, _)) in &self.links {
+        for (address, entity) in &self.links {
             if let Some(mut link) = self.app.world_mut().get_mut::<Link>(*entity) {
                 link.send.drain().for_each(|packet| send(*address, packet));
             }

@@ -6,7 +6,8 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
@@ -57,7 +58,7 @@ pub fn each<'a, T, U>(
 }
 
 /// A file's text, with the name that errors call it by.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Source {
     name: String,
     text: String,
@@ -79,6 +80,10 @@ impl Source {
         }
         let text = String::from_utf8(bytes).map_err(|error| FileError(format!("{name}: {error}; save it as UTF-8")))?;
         Ok(Self { name, text })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The whole file as a table whose values remember where they stood.
@@ -147,4 +152,9 @@ pub fn find_name<'a>(name: &str, names: impl IntoIterator<Item = &'a str, IntoIt
             suggestion(name, names)
         )
     })
+}
+
+/// For `deserialize_with`: an optional variant's name, in any letter case.
+pub fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(String::deserialize(deserializer)?.to_ascii_lowercase().into_deserializer()).map(Some)
 }

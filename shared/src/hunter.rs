@@ -176,7 +176,7 @@ impl Hunter {
         };
         known_kit(self.kit)
             && mode_fits()
-            && self.arms.attack().is_none_or(|attack| tuning.attack.get(attack).is_some())
+            && self.arms.is_valid(tuning)
             && self.agenda.effects().all(|effect| !matches!(effect, Effect::Spawn { kit, .. } if !known_kit(*kit)))
             && self.pos.is_finite()
             && self.vel.is_finite()

@@ -6,6 +6,7 @@
 pub mod arena;
 pub mod bots;
 pub mod combat;
+pub mod edit;
 pub mod event;
 pub mod file;
 pub mod game;

@@ -86,6 +86,13 @@ impl Pose {
         }
     }
 
+    /// Everyone in `from`, a share of the way to where `to` has them.
+    pub fn between(from: &[Self], to: &[Self], share: f32) -> Vec<Self> {
+        from.iter()
+            .map(|pose| to.iter().find(|next| next.id == pose.id).map_or(*pose, |next| pose.toward(next, share)))
+            .collect()
+    }
+
     pub fn height(&self, tuning: &Tuning) -> f32 {
         if self.marks.contains(Marks::LOW) { tuning.body.low_height } else { tuning.body.height }
     }

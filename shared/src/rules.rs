@@ -25,11 +25,7 @@ pub struct RulesText {
 impl Rules {
     /// `arena` is a built-in name or a path; `tuning` overlays the defaults.
     pub fn load(arena: &str, tuning: Option<&PathBuf>) -> Result<Self, FileError> {
-        let rules = Self { tuning: Tuning::load(tuning)?, arena: Arena::load(arena, Path::new(""))? };
-        if rules.arena.layout.spawn.is_empty() {
-            return Err(FileError(format!("{arena}: a match needs at least one [[spawn]]")));
-        }
-        Ok(rules)
+        Ok(Self { tuning: Tuning::load(tuning)?, arena: Arena::read_for_match(&Arena::source(arena, Path::new(""))?)? })
     }
 
     pub fn text(&self) -> RulesText {

@@ -15,8 +15,9 @@ pub fn binary(name: &str) -> Command {
     let tests = env::current_exe().expect("a test has a path");
     let path: PathBuf = tests.ancestors().nth(2).expect("tests are in target/PROFILE/deps").join(name);
     assert!(path.exists(), "{} is not built; run `cargo test` for the whole workspace", path.display());
-    let mut command = Command::new(path);
-    command.env("NO_COLOR", "1").env_remove("RUST_LOG");
+    let (mut command, path_for_settings) = (Command::new(&path), path.with_file_name("test-settings"));
+    // The user's own settings must neither sway a test nor be changed by one.
+    command.env("NO_COLOR", "1").env_remove("RUST_LOG").env("XDG_CONFIG_HOME", path_for_settings);
     command
 }
 

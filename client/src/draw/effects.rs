@@ -13,15 +13,18 @@ use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::DT;
 use swoop_shared::tuning::AttackKind;
 
-use super::canvas::level;
+use super::canvas::{Prism, level};
 use super::figures::{Figure, Figures, LIFT, ground_under};
 use super::{Canvas, Layers, palette};
+use crate::graphics::Graphics;
 use crate::scene::Scene;
 
 #[derive(Resource, Default)]
 pub struct Effects {
     wisps: Vec<Wisp>,
     shots: Vec<Flying>,
+    /// Whether bursts have fewer sparks.
+    sparse: bool,
 }
 
 /// Something that fades out.
@@ -49,13 +52,14 @@ struct Flying {
 }
 
 pub fn draw(
-    time: Res<Time<Real>>,
+    graphics: Res<Graphics>,
     scene: Res<Scene>,
     figures: Res<Figures>,
     mut effects: ResMut<Effects>,
     mut layers: ResMut<Layers>,
 ) {
-    let elapsed = time.delta_secs();
+    let elapsed = scene.elapsed;
+    effects.sparse = graphics.low;
     effects.wisps.retain_mut(|wisp| {
         wisp.age += elapsed;
         wisp.age < wisp.life
@@ -65,12 +69,13 @@ pub fn draw(
             effects.start(happening.event, pose, &scene);
         }
     }
-    figures.0.values().for_each(|figure| effects.trail(figure, elapsed, &scene));
+    figures.0.values().filter(|_| elapsed > 0.0).for_each(|figure| effects.trail(figure, elapsed, &scene));
 
     let canvas = &mut layers.glow;
     draw_circle(canvas, &scene);
     effects.fly_shots(canvas, elapsed, &scene);
     effects.wisps.iter().for_each(|wisp| wisp.draw(canvas));
+    draw_ghost(canvas, &scene);
     draw_teleports(&mut layers, &scene);
 }
 
@@ -99,7 +104,7 @@ impl Effects {
     }
 
     fn burst(&mut self, at: Vec3, count: usize, speed: f32, color: Srgba) {
-        for _ in 0..count {
+        for _ in 0..if self.sparse { count.div_ceil(3) } else { count } {
             let velocity = (level(rand::random::<f32>() * TAU) + Vec3::Y * rand::random::<f32>())
                 * speed
                 * rand::random_range(0.4..1.0);
@@ -232,6 +237,20 @@ impl Effects {
             Stance::Slide if figure.speed > 1.0 => self.burst(pose.pos, ticks, 1.5, palette::WHITE.with_alpha(0.4)),
             _ => {}
         }
+    }
+}
+
+fn draw_ghost(canvas: &mut Canvas, scene: &Scene) {
+    for ends in scene.ghost.windows(2).filter(|ends| ends[0].distance(ends[1]) < 2.0) {
+        canvas.streak([ends[0], ends[1]].map(|end| end + Vec3::Y * 0.15), [0.12; 2], [palette::HEAL; 2]);
+    }
+    if let Some(feet) = scene.ghost.last() {
+        let body = &scene.rules.tuning.body;
+        canvas.prism(
+            Affine3A::from_translation(*feet),
+            Prism::new(8, body.radius, body.radius, body.height),
+            palette::HEAL.with_alpha(0.25),
+        );
     }
 }
 

@@ -45,6 +45,10 @@ pub struct Figure {
 
 impl Figure {
     fn advance(&mut self, pose: Pose, elapsed: f32) {
+        if elapsed == 0.0 && self.pose == pose {
+            self.last = pose;
+            return;
+        }
         let continues = self.pose.teleports == pose.teleports && self.pose.stance != Stance::Dead;
         (self.last, self.pose) = (if continues { self.pose } else { pose }, pose);
         let travelled = self.last.pos.xz().distance(pose.pos.xz());
@@ -79,7 +83,7 @@ impl Figure {
     }
 }
 
-pub fn draw(time: Res<Time<Real>>, scene: Res<Scene>, mut figures: ResMut<Figures>, mut layers: ResMut<Layers>) {
+pub fn draw(scene: Res<Scene>, mut figures: ResMut<Figures>, mut layers: ResMut<Layers>) {
     figures.0.retain(|id, _| scene.pose(*id).is_some());
     for happening in &scene.happenings {
         let Event::Hit { by, .. } = happening.event else { continue };
@@ -91,15 +95,15 @@ pub fn draw(time: Res<Time<Real>>, scene: Res<Scene>, mut figures: ResMut<Figure
         let blow = by.filter(|by| scene.pose(*by).is_some_and(swinging));
         figures.0.entry(happening.player).and_modify(|figure| figure.flash = FLASH_SECONDS);
         for id in blow.into_iter().flat_map(|by| [by, happening.player]) {
-            figures.0.entry(id).and_modify(|figure| figure.hit_stop = HIT_STOP_SECONDS + time.delta_secs());
+            figures.0.entry(id).and_modify(|figure| figure.hit_stop = HIT_STOP_SECONDS + scene.elapsed);
         }
     }
     for pose in &scene.poses {
         let figure = figures.0.entry(pose.id).or_default();
-        figure.advance(on_carrier(*pose, &scene), time.delta_secs());
+        figure.advance(on_carrier(*pose, &scene), scene.elapsed);
         if pose.stance != Stance::Dead {
             draw_body(&mut layers.solid, figure, &scene);
-            draw_signs(&mut layers.glow, figure, &scene, time.elapsed_secs());
+            draw_signs(&mut layers.glow, figure, &scene, scene.tick as f32 % 36_000.0 * DT);
         }
     }
 }

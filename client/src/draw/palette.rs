@@ -23,6 +23,7 @@ pub const SKIN: Srgba = rgb(0xe8b892);
 pub const STEEL: Srgba = rgb(0xdfe6f0);
 pub const WOOD: Srgba = rgb(0x6b4630);
 pub const GOLD: Srgba = rgb(0xffd34d);
+pub const HEALTH: Srgba = rgb(0x1f7a2e);
 pub const HEAL: Srgba = rgb(0x8dffb0);
 pub const DANGER: Srgba = rgb(0xff4060);
 pub const MINOR_SLOW: Srgba = rgb(0x9fe0ff);

@@ -12,6 +12,7 @@ use swoop_shared::rules::Rules;
 
 use super::canvas::level;
 use super::{Canvas, material, palette};
+use crate::graphics::Graphics;
 use crate::scene::Scene;
 
 /// The side of a floor tile. Larger floors get larger tiles, to keep their number within the second.
@@ -29,16 +30,22 @@ pub struct Occluder {
     materials: [Handle<StandardMaterial>; 2],
 }
 
-/// Rebuilds the terrain when the rules have changed.
+/// Rebuilds the terrain when the arena or the preset has changed.
 pub fn build(
     scene: Res<Scene>,
+    graphics: Res<Graphics>,
     old: Query<Entity, With<Terrain>>,
-    mut built: Local<Option<Arc<Rules>>>,
+    mut built: Local<Option<(Arc<Rules>, bool)>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    if built.replace(scene.rules.clone()).is_some_and(|built| Arc::ptr_eq(&built, &scene.rules)) {
+    let same_arena =
+        |rules: &Arc<Rules>| Arc::ptr_eq(rules, &scene.rules) || rules.arena.layout == scene.rules.arena.layout;
+    if built
+        .replace((scene.rules.clone(), graphics.low))
+        .is_some_and(|(rules, low)| low == graphics.low && same_arena(&rules))
+    {
         return;
     }
     old.iter().for_each(|entity| commands.entity(entity).despawn());
@@ -56,7 +63,8 @@ pub fn build(
         canvas.streak([ends[0] - 0.12 * Vec3::Y, ends[1] - 0.12 * Vec3::Y], [0.3; 2], [palette::INK; 2]);
         canvas.streak([ends[0], ends[1]], [0.16; 2], [palette::RAIL; 2]);
     }
-    draw_abyss(canvas, arena, rng);
+    commands.spawn(mesh(canvas));
+    draw_abyss(canvas, arena, rng, if graphics.low { 4 } else { 1 });
     commands.spawn(mesh(canvas));
 }
 
@@ -141,14 +149,14 @@ fn draw_rock(canvas: &mut Canvas, ends: [Vec3; 2], inward: Vec3, rng: &mut Small
 }
 
 /// Clouds and stars far below, which slide past more slowly than the ground.
-fn draw_abyss(canvas: &mut Canvas, arena: &Arena, rng: &mut SmallRng) {
+fn draw_abyss(canvas: &mut Canvas, arena: &Arena, rng: &mut SmallRng, thinning: usize) {
     let reach = arena.radius() + 90.0;
     let mut anywhere = |depths: std::ops::Range<f32>| {
         let flat =
             arena.layout.center.get() + Vec2::new(rng.random_range(-reach..reach), rng.random_range(-reach..reach));
         (at_height(flat, arena.layout.abyss - rng.random_range(depths)), rng.random::<f32>())
     };
-    let count = (reach * reach / 250.0).min(2000.0) as usize;
+    let count = (reach * reach / 250.0).min(2000.0) as usize / thinning;
     for _ in 0..count {
         let (at, size) = anywhere(8.0..30.0);
         let color = palette::ABYSS.mix(&palette::CLOUD, 0.35 + size * 0.4);

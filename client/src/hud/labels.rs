@@ -26,7 +26,6 @@ pub struct Floater {
 
 pub fn draw(
     mut contexts: EguiContexts,
-    time: Res<Time<Real>>,
     scene: Res<Scene>,
     camera: Single<(&Camera, &GlobalTransform)>,
     mut floaters: Local<Vec<Floater>>,
@@ -62,7 +61,7 @@ pub fn draw(
     }
 
     floaters.retain_mut(|floater| {
-        floater.age += time.delta_secs();
+        floater.age += scene.elapsed;
         floater.age < NUMBER_SECONDS
     });
     for happening in &scene.happenings {

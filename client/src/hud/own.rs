@@ -5,28 +5,50 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::Align2;
 use swoop_shared::combat::Slot;
 use swoop_shared::hunter::{Hunter, Stance};
+use swoop_shared::net::client::Status;
 use swoop_shared::time::DT;
 use swoop_shared::tuning::Tuning;
 
 use super::pen::{Pen, title};
+use crate::bindings::Action;
 use crate::draw::palette;
+use crate::live::Live;
 use crate::scene::Scene;
+use crate::settings::Settings;
 
 /// One button's box.
 struct Ability {
-    key: &'static str,
+    action: Action,
     name: String,
     /// How ready it is, from 0 to 1.
     ready: f32,
 }
 
-pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>) -> Result {
+pub fn draw(
+    mut contexts: EguiContexts,
+    scene: Res<Scene>,
+    settings: Res<Settings>,
+    live: Option<NonSendMut<Live>>,
+) -> Result {
     let (pen, tuning) = (Pen::new(&mut contexts)?, &scene.rules.tuning);
-    let Some(own) = &scene.own else { return Ok(()) };
+    let key = |action: Action| settings.controls.label(action);
+    let status = live.map(|mut live| live.session().status);
+    let Some(own) = scene.own.as_ref().filter(|_| status == Some(Status::Playing)) else {
+        let notice = match (status, scene.focus) {
+            (Some(Status::Playing), Some(id)) => {
+                format!("Watching {} · {} for the next player", scene.name(id), key(Action::Primary))
+            }
+            (Some(Status::Playing), None) => "Nobody is playing yet".to_owned(),
+            (Some(Status::Connecting | Status::Syncing), _) => "Connecting…".to_owned(),
+            _ => return Ok(()),
+        };
+        pen.text(pen.anchor(Align2::CENTER_BOTTOM, 0.0, -40.0), Align2::CENTER_CENTER, &notice, 20.0, palette::WHITE);
+        return Ok(());
+    };
     let (hunter, bottom) = (&own.hunter, |x: f32, y: f32| pen.anchor(Align2::CENTER_BOTTOM, x, y));
 
     let health = own.health as f32 / tuning.hunter[hunter.kit].health;
-    pen.bar(bottom(0.0, -78.0), [340.0, 18.0], health, if health < 0.3 { palette::DANGER } else { palette::FLOORS[0] });
+    pen.bar(bottom(0.0, -78.0), [340.0, 18.0], health, if health < 0.3 { palette::DANGER } else { palette::HEALTH });
     pen.text(bottom(-164.0, -78.0), Align2::LEFT_CENTER, &title(tuning.hunter.name(hunter.kit)), 15.0, palette::WHITE);
     pen.text(bottom(164.0, -78.0), Align2::RIGHT_CENTER, &own.health.to_string(), 15.0, palette::WHITE);
     let slow = hunter.slow(tuning);
@@ -46,10 +68,23 @@ pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>) -> Result {
         pen.bar(bottom(x, -42.0), [100.0, 36.0], ability.ready, color);
         let ink = palette::WHITE.with_alpha(if ability.ready >= 1.0 { 1.0 } else { 0.5 });
         pen.text(bottom(x, -50.0), Align2::CENTER_CENTER, &ability.name, 13.0, ink);
-        pen.text(bottom(x, -33.0), Align2::CENTER_CENTER, ability.key, 12.0, palette::GOLD.with_alpha(ink.alpha));
+        pen.text(
+            bottom(x, -33.0),
+            Align2::CENTER_CENTER,
+            &key(ability.action),
+            12.0,
+            palette::GOLD.with_alpha(ink.alpha),
+        );
     }
-    let hints = "WASD move · mouse aim · Space jump, again to glide · Shift then Space: dash + glide · Tab scores";
-    pen.text(bottom(0.0, -4.0), Align2::CENTER_BOTTOM, hints, 13.0, palette::WHITE.with_alpha(0.75));
+    let ([jump, dash, scores], steer) = (
+        [Action::Jump, Action::Dash, Action::Scores].map(key),
+        [Action::Up, Action::Left, Action::Down, Action::Right].map(key),
+    );
+    let hints = format!(
+        "{} move · {jump} jump, again to glide · {dash} then {jump}: dash + glide · {scores} scores · Esc menu",
+        steer.concat()
+    );
+    pen.text(bottom(0.0, -4.0), Align2::CENTER_BOTTOM, &hints, 13.0, palette::WHITE.with_alpha(0.75));
 
     let hunters: Vec<String> =
         tuning.playable().zip(1..10).map(|(kit, key)| format!("{key} {}", title(tuning.hunter.name(kit)))).collect();
@@ -65,26 +100,27 @@ pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>) -> Result {
 fn abilities(hunter: &Hunter, tuning: &Tuning) -> Vec<Ability> {
     let kit = &tuning.hunter[hunter.kit];
     let readiness = |left: u16, whole: u16| 1.0 - f32::from(left) / f32::from(whole.max(1));
-    let attack = |(slot, key): (Slot, &'static str)| {
+    let attack = |(slot, action): (Slot, Action)| {
         let id = hunter.arms.next(slot, kit, tuning).or(slot.of(kit))?;
         let attack = &tuning.attack[id];
         let charged = if attack.cost.get() == 0 { 1.0 } else { f32::from(hunter.arms.charge) / attack.cost.0 };
         let ready = readiness(hunter.arms.cooldown(slot), attack.cooldown.ticks()).min(charged);
         let pod_out = slot == Slot::Ability && hunter.pod.is_some();
         Some(if pod_out {
-            Ability { key, name: "Teleport".to_owned(), ready: 1.0 }
+            Ability { action, name: "Teleport".to_owned(), ready: 1.0 }
         } else {
-            Ability { key, name: title(tuning.attack.name(id)), ready }
+            Ability { action, name: title(tuning.attack.name(id)), ready }
         })
     };
-    let attacks = [(Slot::Primary, "Left click"), (Slot::Secondary, "Right click"), (Slot::Ability, "Q")]
-        .into_iter()
-        .filter_map(attack);
+    let attacks =
+        [(Slot::Primary, Action::Primary), (Slot::Secondary, Action::Secondary), (Slot::Ability, Action::Ability)]
+            .into_iter()
+            .filter_map(attack);
     let dash = hunter.dash(tuning).map(|dash| Ability {
-        key: "Shift",
+        action: Action::Dash,
         name: "Dash".to_owned(),
         ready: readiness(hunter.dash_cooldown, dash.cooldown.ticks()),
     });
-    let shield = kit.shield.then(|| Ability { key: "E", name: "Shield".to_owned(), ready: 1.0 });
+    let shield = kit.shield.then(|| Ability { action: Action::Guard, name: "Shield".to_owned(), ready: 1.0 });
     attacks.chain(dash).chain(shield).collect()
 }

@@ -10,6 +10,8 @@ use swoop_shared::game::{MatchMode, Phase, Profile, Winner};
 use swoop_shared::time::{TICK_HZ, Tick};
 
 use super::pen::{Pen, title};
+use crate::bindings::Action;
+use crate::controls::Devices;
 use crate::draw::palette;
 use crate::scene::{Scene, Side};
 
@@ -21,12 +23,7 @@ const BOARD_ROWS: usize = 16;
 /// A line of the kill feed: its tick, and its words with their colours.
 pub type FeedLine = (Tick, Vec<(String, Srgba)>);
 
-pub fn draw(
-    mut contexts: EguiContexts,
-    scene: Res<Scene>,
-    keys: Res<ButtonInput<KeyCode>>,
-    mut feed: Local<Vec<FeedLine>>,
-) -> Result {
+pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>, devices: Devices, mut feed: Local<Vec<FeedLine>>) -> Result {
     let pen = Pen::new(&mut contexts)?;
     let (headline, detail) = headline(&scene);
     pen.text(pen.anchor(Align2::CENTER_TOP, 0.0, 8.0), Align2::CENTER_TOP, &headline, 24.0, palette::WHITE);
@@ -42,7 +39,7 @@ pub fn draw(
     let mut ranking: Vec<&Profile> =
         scene.roster.values().filter(|profile| tuning.hunter.get(profile.kit).is_some_and(|kit| !kit.npc)).collect();
     ranking.sort_by_key(|profile| (profile.team, Reverse(profile.kills), profile.deaths));
-    if keys.pressed(KeyCode::Tab) || scene.standing.champion(&scene.rules).is_some() {
+    if devices.held(Action::Scores) || scene.standing.champion(&scene.rules).is_some() {
         draw_board(&pen, &scene, &best(&ranking, BOARD_ROWS, &scene));
     } else if scene.standing.mode == MatchMode::Brawl {
         for (row, profile) in best(&ranking, LEADERS, &scene).iter().enumerate() {
@@ -96,7 +93,7 @@ fn headline(scene: &Scene) -> (String, String) {
     match (standing.mode, standing.phase) {
         (MatchMode::Practice, _) => ("Practice".to_owned(), String::new()),
         (_, Phase::Waiting) => ("Waiting for the other team".to_owned(), String::new()),
-        (_, Phase::Over(Winner::Draw)) => ("A draw".to_owned(), String::new()),
+        (_, Phase::Over(Winner::Draw)) => ("No winner".to_owned(), "Starting again".to_owned()),
         (_, Phase::Over(Winner::Player(id))) => (format!("{} wins", scene.name(id)), String::new()),
         (_, Phase::Over(Winner::Team(team))) => {
             (format!("Your team {} the {stake}", if team == own_team { "wins" } else { "loses" }), rounds)

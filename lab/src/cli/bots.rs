@@ -7,7 +7,7 @@ use swoop_lab::bout::Bout;
 use swoop_lab::league::{self, League};
 use swoop_lab::swarm::Swarm;
 use swoop_server::{Config, ServeArgs};
-use swoop_shared::net::join::Address;
+use swoop_shared::net::join::{Address, Contact};
 use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::time::TICK_HZ;
 
@@ -16,18 +16,18 @@ use super::{print, progress, require_none, require_winnable};
 /// A day.
 const MAX_SECONDS: f64 = 86_400.0;
 
-/// The flags that all three share.
+/// The flags of every command that plays bots.
 #[derive(clap::Args)]
-struct Common {
+pub struct Common {
     /// How many bots play, each as a client
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = ServeArgs::players(1))]
-    players: usize,
+    pub players: usize,
     /// Seeds the bots, the spawns and the link
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
     /// Print one JSON object
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 #[derive(clap::Args)]
@@ -74,6 +74,9 @@ pub struct SwarmArgs {
     /// The server
     #[arg(long, value_name = "HOST:PORT")]
     connect: Address,
+    /// The server's password
+    #[arg(long, value_name = "P", env = "SWOOP_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -86,8 +89,15 @@ pub struct SwarmArgs {
 impl SwarmArgs {
     pub fn run(self) -> Result<()> {
         let (Common { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
-        let summary = Swarm { server: self.connect, players, ticks, link, skill: self.skill, seed }
-            .run(&progress(ticks.into()))?;
+        let summary = Swarm {
+            server: Contact { address: self.connect, secret: self.password },
+            players,
+            ticks,
+            link,
+            skill: self.skill,
+            seed,
+        }
+        .run(&progress(ticks.into()), || ())?;
         print(&summary, json)?;
         require_none(&summary.violations)
     }

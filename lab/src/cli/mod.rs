@@ -1,6 +1,7 @@
 //! The flags and output of each command.
 
 pub mod bots;
+pub mod costs;
 pub mod replays;
 pub mod reports;
 pub mod scenarios;

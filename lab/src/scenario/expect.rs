@@ -21,6 +21,7 @@ pub(super) struct Expect {
     ticks: Option<Vec<f32>>,
     event: Option<String>,
     field: Option<String>,
+    #[serde(default, deserialize_with = "swoop_shared::file::any_case")]
     mode: Option<Stance>,
     #[serde(default)]
     of: Of,

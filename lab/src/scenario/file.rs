@@ -50,6 +50,7 @@ pub struct Role {
 #[serde(deny_unknown_fields)]
 struct File {
     ticks: f32,
+    #[serde(default, deserialize_with = "swoop_shared::file::any_case")]
     mode: Option<MatchMode>,
     resume: Option<String>,
     player: Vec<Player>,
@@ -64,7 +65,7 @@ struct Player {
     at: Coords<3>,
     #[serde(default)]
     velocity: Coords<3>,
-    team: Option<u8>,
+    team: Option<f32>,
     #[serde(default)]
     input: Vec<Change>,
     #[serde(default)]
@@ -83,10 +84,13 @@ struct Damage {
     knockback: f32,
 }
 
-/// A tick of a scenario that has `ticks` of them.
-pub(super) fn require_tick(tick: f32, key: &str, ticks: Tick) -> Result<Tick, Flaw> {
-    let within = tick.fract() == 0.0 && (0.0..=ticks as f32).contains(&tick);
-    require(within, key, format!("is {tick}; it must be a whole number from 0 to the scenario's {ticks} ticks"))?;
+pub(super) fn require_tick(tick: f32, key: &str, last: Tick) -> Result<Tick, Flaw> {
+    let within = tick.fract() == 0.0 && (0.0..=last as f32).contains(&tick);
+    require(
+        within,
+        key,
+        format!("is {tick}; it must be a whole number from 0 to {last}, to lie within the scenario's ticks"),
+    )?;
     Ok(tick as Tick)
 }
 
@@ -156,24 +160,22 @@ impl Player {
     fn role(&self, mode: Option<MatchMode>, ticks: Tick, tuning: &Tuning) -> Result<Role, Flaw> {
         let kit = tuning.hunter.find(&self.hunter).map_err(|message| Flaw::at(["hunter"], message))?;
         require(self.velocity.get().length() <= MAX_SPEED, "velocity", format!("must be at most {MAX_SPEED} m/s"))?;
-        require(
-            mode != Some(MatchMode::Rounds) || matches!(self.team, Some(0 | 1)),
-            "team",
-            "must be 0 or 1 in `rounds`",
-        )?;
+        let team = self.team.map(|team| team as u8);
+        require(team.map(f32::from) == self.team, "team", "must be a whole number from 0 to 255")?;
+        require(mode != Some(MatchMode::Rounds) || matches!(team, Some(0 | 1)), "team", "must be 0 or 1 in `rounds`")?;
         let mut damage = each("damage", &self.damage, MAX_TICKS as usize, |damage| {
             require_within(damage.amount, "amount", 0.0, 1e6)?;
             require_within(damage.knockback, "knockback", 0.0, 40.0)?;
             let way = -damage.from.get().normalize_or_zero();
             require(damage.knockback == 0.0 || way.length() > 0.0, "knockback", "needs a `from`, to push away from")?;
             Ok((
-                require_tick(damage.tick, "tick", ticks)?,
+                require_tick(damage.tick, "tick", ticks - 1)?,
                 Hit { way, knockback: damage.knockback, ..Hit::plain(0, damage.amount) },
             ))
         })?;
         damage.sort_by_key(|(tick, _)| *tick);
         Ok(Role {
-            entry: Entry { kit, team: self.team, home: Some(self.at.get()), ..Entry::default() },
+            entry: Entry { kit, team, home: Some(self.at.get()), ..Entry::default() },
             velocity: self.velocity.get(),
             script: Script::new(&self.input, ticks)?,
             damage,
@@ -186,7 +188,9 @@ fn read_arena(source: &Source, folder: &Path, value: Option<Spanned<DeValue>>) -
     let value =
         value.ok_or_else(|| flaw("is missing; give a built-in name, a path, or an [arena] table".to_owned()))?;
     match value.get_ref().as_str() {
-        Some(name) => Arena::load(name, folder).map_err(|error| flaw(format!("cannot be used: {error}"))),
+        Some(name) => Arena::source(name, folder)
+            .and_then(|arena| Arena::read(&arena))
+            .map_err(|error| flaw(format!("cannot be used: {error}"))),
         None => Arena::new(source.decode(table(source, &["arena"], value)?)?)
             .map_err(|flaw| source.locate(flaw.under("arena"))),
     }

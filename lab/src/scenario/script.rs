@@ -37,7 +37,7 @@ impl Script {
         let (mut last, mut buttons, mut movement, mut aim) = (0, Buttons::empty(), Vec2::ZERO, Vec2::ZERO);
         let mut client = [0; 3];
         let inputs = each("input", changes, MAX_TICKS as usize, |change| {
-            let tick = require_tick(change.tick, "tick", ticks)?;
+            let tick = require_tick(change.tick, "tick", ticks - 1)?;
             require(
                 tick >= last,
                 "tick",

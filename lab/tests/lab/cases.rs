@@ -22,19 +22,11 @@ use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK;
 use swoop_shared::tuning::Tuning;
 
-use crate::{kit, link, tuned};
+use crate::{config, hello, kit, link, tuned};
 
 fn stage(hunters: &[(&str, [f32; 3])], network: &str) -> Stage<Reflex> {
     let cast: Vec<_> = hunters.iter().map(|(name, at)| (kit(name), Vec3::from(*at))).collect();
     level_stage(&Tuning::default(), &cast, link(network), 1).unwrap()
-}
-
-fn hello(name: &str) -> Hello {
-    Hello { name: name.to_owned(), ..Hello::default() }
-}
-
-fn islands(mode: MatchMode) -> Config {
-    Config::new(Arc::new(Rules::load("islands", None).unwrap()), mode)
 }
 
 /// Each event's count on the server, and as the first client played it.
@@ -72,7 +64,7 @@ impl Driver for Fingers {
 #[test]
 fn every_one_frame_tap_is_one_action_at_20_and_at_240_frames_a_second() {
     for fps in [20, 240] {
-        let (mut rig, mut counts) = (Rig::new(islands(MatchMode::Brawl)), Counts::default());
+        let (mut rig, mut counts) = (Rig::new(config("islands", MatchMode::Brawl)), Counts::default());
         rig.join(Hello { hunter: Some("shiv".to_owned()), ..hello("taps") }, Fingers::default(), link("cable").link)
             .unwrap();
         rig.sync().unwrap();
@@ -190,7 +182,7 @@ fn two_hunters_who_knock_each_other_back_on_one_tick_are_each_thrown_once() {
 
 #[test]
 fn someone_who_joins_late_sees_idle_players_and_the_score_but_no_old_effects() {
-    let mut rig = Rig::new(islands(MatchMode::Brawl));
+    let mut rig = Rig::new(config("islands", MatchMode::Brawl));
     ["idle", "victim"]
         .into_iter()
         .for_each(|name| rig.join(hello(name), Reflex::default(), LinkSpec::PERFECT).unwrap());
@@ -212,7 +204,7 @@ fn someone_who_joins_late_sees_idle_players_and_the_score_but_no_old_effects() {
 
 #[test]
 fn leaving_and_rejoining_twenty_times_leaves_nothing_behind() {
-    let (mut rig, mut entities) = (Rig::new(islands(MatchMode::Brawl)), Vec::new());
+    let (mut rig, mut entities) = (Rig::new(config("islands", MatchMode::Brawl)), Vec::new());
     rig.join(hello("stays"), Reflex::default(), LinkSpec::PERFECT).unwrap();
     for _ in 0..20 {
         rig.join(hello("visits"), Reflex::runner(), link("cable").link).unwrap();
@@ -271,7 +263,7 @@ fn a_client_plays_on_the_servers_arena_and_tuning() {
 
 #[test]
 fn bots_fill_the_teams_give_up_their_places_and_take_them_back() {
-    let mut rig = Rig::new(Config { bots: 128, ..islands(MatchMode::Rounds) });
+    let mut rig = Rig::new(Config { bots: None, ..config("islands", MatchMode::Rounds) });
     let teams = |rig: &Rig| {
         [0, 1].map(|team| rig.server.game().players().filter(|player| player.profile.team == Some(team)).count())
     };
@@ -307,11 +299,28 @@ fn a_client_changes_hunter_between_lives_and_predicts_the_respawn() {
 
 #[test]
 fn the_server_says_why_it_refuses() {
-    let mut rig = Rig::new(Config { max_players: 1, ..islands(MatchMode::Brawl) });
+    let mut rig = Rig::new(Config { max_players: 1, ..config("islands", MatchMode::Brawl) });
     let mut refusal = |hello: Hello| rig.server.admit(hello).err();
     assert!(
         matches!(refusal(Hello { hunter: Some("grunt".to_owned()), ..hello("a") }), Some(Refusal::Invalid(why)) if why.contains("elluna"))
     );
     assert!(matches!(refusal(hello("line\nbreak")), Some(Refusal::Invalid(_))));
     assert_eq!([refusal(hello("first")), refusal(hello("second"))], [None, Some(Refusal::Full(1))]);
+}
+
+#[test]
+fn a_change_of_tuning_reaches_two_running_clients_on_one_tick_and_corrects_neither() {
+    let mut stage = stage(&[("shiv", [0.0; 3]), ("rudra", [30.0, 0.0, 0.0])], "regional");
+    (*stage.driver(0), *stage.driver(1)) = (Reflex::runner(), Reflex::runner());
+    for speed in [3.0, 12.0, 5.0, 9.0].repeat(10) {
+        let game = stage.game_mut();
+        let tuning = tuned(&format!("motor.run_speed = {speed}"));
+        game.change_rules(Rules { tuning, arena: game.config.rules.arena.clone() }, false).unwrap();
+        for _ in 0..130 {
+            stage.tick();
+            assert!(stage.peers().iter().all(|peer| peer.drift.error <= 0.01));
+        }
+        assert!(stage.game().players().all(|player| (player.hunter.vel.length() / speed - 1.0).abs() < 0.2));
+    }
+    assert!(stage.peers().iter().all(|peer| peer.meter.corrections.is_empty()));
 }

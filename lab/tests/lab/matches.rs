@@ -13,11 +13,7 @@ use swoop_shared::net::link::PRESETS;
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
-use crate::{link, tuned};
-
-fn config(arena: &str, mode: MatchMode) -> Config {
-    Config::new(Arc::new(Rules::load(arena, None).unwrap()), mode)
-}
+use crate::{config, link, tuned};
 
 fn play(config: Config, players: usize, network: Network, seconds: u32) -> Summary {
     Bout::new(config, players, Some(network), seconds * 60).run(&ProgressBar::hidden()).unwrap()
@@ -101,4 +97,19 @@ fn bots_find_each_other_in_an_arena_that_they_have_never_seen() {
     let rules = Rules { tuning: Tuning::default(), arena: Arena::read(&Source::new("new", text)).unwrap() };
     let league = league(Bout::to_the_end(Config::new(Arc::new(rules), MatchMode::Brawl), 3, None), 4);
     assert!(league.events["hit"] > 200 && league.unforced_falls < 0.1, "{league}");
+}
+
+#[test]
+fn sixteen_fighting_players_stay_within_their_bytes() {
+    for (snapshot_hz, most_down) in [(60, 15e3), (20, 6e3)] {
+        let summary = play(Config { snapshot_hz, ..config("islands", MatchMode::Brawl) }, 16, link("cable"), 60);
+        assert!(summary.down_bytes_per_s <= most_down && summary.up_bytes_per_s <= 7e3, "{summary}");
+        assert!(summary.violations.is_empty() && summary.starved_frames < 0.01, "{summary}");
+    }
+}
+
+#[test]
+fn a_full_server_stays_within_its_bytes() {
+    let summary = play(config("expanse", MatchMode::Brawl), 128, link("cable"), 10);
+    assert!(summary.down_bytes_per_s <= 25e3 && summary.violations.is_empty(), "{summary}");
 }

@@ -48,7 +48,7 @@ impl Coords<2> {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Layout {
     /// Death below this height.
@@ -82,7 +82,7 @@ impl Default for Layout {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Block {
     pub min: Coords<3>,
@@ -93,7 +93,7 @@ pub struct Block {
 }
 
 /// A wedge that fills the box.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ramp {
     pub min: Coords<3>,
@@ -101,7 +101,7 @@ pub struct Ramp {
     pub rises: Rises,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Rises {
     #[serde(rename = "+x", alias = "+X")]
     PlusX,
@@ -113,7 +113,7 @@ pub enum Rises {
     MinusZ,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RailPath {
     pub points: Vec<Coords<3>>,
@@ -121,7 +121,7 @@ pub struct RailPath {
     pub closed: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spawn {
     pub at: Coords<3>,
@@ -129,7 +129,7 @@ pub struct Spawn {
 }
 
 /// A target in `practice`. With a damage it shoots at the nearest player in range.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dummy {
     pub at: Coords<3>,
@@ -139,14 +139,14 @@ pub struct Dummy {
 }
 
 /// A melee enemy in `practice`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Grunt {
     pub at: Coords<3>,
 }
 
 /// A label in the world.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Station {
     pub name: String,

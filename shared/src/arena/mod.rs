@@ -49,14 +49,20 @@ pub struct Arena {
 
 impl Arena {
     /// `name` is a built-in arena's, or a path from `folder`.
-    pub fn load(name: &str, folder: &Path) -> Result<Self, FileError> {
-        let source = match BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((name, text)) => Source::new(*name, *text),
-            None => Source::read(&folder.join(name)).map_err(|error| {
-                FileError(format!("{error}; the built-in arenas are {}", BUILT_IN.map(|(name, _)| name).join(", ")))
-            })?,
-        };
-        Self::read(&source)
+    pub fn source(name: &str, folder: &Path) -> Result<Source, FileError> {
+        built_in(name).map_or_else(|| Source::read(&folder.join(name)), Ok).map_err(|error| {
+            FileError(format!("{error}; the built-in arenas are {}", BUILT_IN.map(|(name, _)| name).join(", ")))
+        })
+    }
+
+    /// A scenario places its own players, but a match needs spawns.
+    pub fn read_for_match(source: &Source) -> Result<Self, FileError> {
+        let arena = Self::read(source)?;
+        if arena.layout.spawn.is_empty() {
+            Err(source.locate(Flaw::new("a match needs at least one [[spawn]]")))
+        } else {
+            Ok(arena)
+        }
     }
 
     pub fn read(source: &Source) -> Result<Self, FileError> {
@@ -157,4 +163,9 @@ fn check(layout: &Layout) -> Result<(), Flaw> {
     let spans = layout.rail.iter().flat_map(|rail| rail.points.windows(2));
     let metres: f32 = spans.map(|span| span[0].get().distance(span[1].get())).sum();
     require(metres <= MAX_RAIL_METRES, "rail", format!("totals {metres:.0} m; the limit is {MAX_RAIL_METRES} m"))
+}
+
+/// The built-in arena of this name, in any letter case.
+pub fn built_in(name: &str) -> Option<Source> {
+    BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(name, text)| Source::new(*name, *text))
 }

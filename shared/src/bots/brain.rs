@@ -23,7 +23,7 @@ use crate::tuning::{AttackKind, Kit, Seconds, Skill};
 const CIRCLE_MARGIN: f32 = 5.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum State {
+enum State {
     /// Getting back to firm ground, or finishing a link that has left it.
     Recover,
     React,
@@ -95,8 +95,10 @@ impl Bot {
         Self { tree: BT::new(Select(branches).memory(false), ()), mind }
     }
 
-    pub fn state(&self) -> State {
-        self.mind.state
+    /// Routes for rules that have changed.
+    pub fn set_routes(&mut self, routes: Arc<Routes>) {
+        (self.mind.routes, self.mind.goal) = (routes, None);
+        self.mind.navigator.forget();
     }
 
     pub fn think(&mut self, senses: &Senses) -> Input {

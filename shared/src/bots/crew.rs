@@ -61,8 +61,27 @@ impl Crew {
         }
     }
 
-    /// In `practice`, adds the arena's dummies and grunts.
+    pub fn bot_count(&self) -> usize {
+        self.bots.len()
+    }
+
+    /// Whether any member has needed routes.
+    pub fn has_routes(&self) -> bool {
+        self.routes.is_some()
+    }
+
+    pub fn set_routes(&mut self, routes: Arc<Routes>) {
+        for (_, mind) in &mut self.members {
+            if let Mind::Bot(bot) = mind {
+                bot.set_routes(Arc::clone(&routes));
+            }
+        }
+        self.routes = Some(routes);
+    }
+
+    /// Removes any dummies and grunts, and in `practice` adds the arena's.
     pub fn add_npcs(&mut self, game: &mut Match, skill: &Skill) {
+        self.members.extract_if(.., |(id, _)| !self.bots.contains(id)).for_each(|(id, _)| game.leave(id));
         if game.standing().mode != MatchMode::Practice {
             return;
         }

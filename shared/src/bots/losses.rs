@@ -6,6 +6,8 @@ use super::routes::{Link, NodeId};
 use super::{Routes, Way};
 use crate::tuning::{PartId, Tuning};
 
+const NO_OTHER_WAY: &str = ", and there is no other way";
+
 impl Way {
     /// Whether a link of this way does as well as one of `other`, with no harder move.
     fn serves_for(self, other: Way) -> bool {
@@ -47,7 +49,7 @@ impl Routes {
                 .find(tuning.hunter.name(*first))
                 .is_ok_and(|kit| other.connects(ends[0], ends[1], kit));
             let hunters: Vec<&str> = kits.iter().map(|kit| tuning.hunter.name(*kit)).collect();
-            let outcome = if detour { "" } else { ", and there is no other way" };
+            let outcome = if detour { "" } else { NO_OTHER_WAY };
             lost.push(format!(
                 "{} cannot {} from {:.0} to {:.0}{outcome}",
                 hunters.join(", "),
@@ -56,6 +58,8 @@ impl Routes {
                 ends[1]
             ));
         }
+        // Those that cut a place off come first.
+        lost.sort_by_key(|route| !route.ends_with(NO_OTHER_WAY));
         lost
     }
 

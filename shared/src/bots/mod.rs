@@ -9,7 +9,7 @@ mod pilot;
 mod routes;
 mod survey;
 
-pub use self::brain::{Bot, State};
+pub use self::brain::Bot;
 pub use self::crew::Crew;
 pub use self::pilot::Way;
 pub use self::routes::Routes;

@@ -107,8 +107,8 @@ impl Arms {
         self.continuation(slot, tuning).or_else(opening).filter(|id| tuning.attack[*id].cost.get() <= self.charge)
     }
 
-    pub(crate) fn attack(&self) -> Option<PartId> {
-        self.action.map(|action| action.attack)
+    pub(crate) fn is_valid(&self, tuning: &Tuning) -> bool {
+        self.action.is_none_or(|action| tuning.attack.get(action.attack).is_some())
     }
 
     /// A dash cuts a swing short, but not the wait between shots.

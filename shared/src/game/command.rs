@@ -16,10 +16,19 @@ pub enum Command {
     Join(Entry),
     Leave(PlayerId),
     ChooseHunter(PlayerId, PartId),
-    Recast { id: PlayerId, entry: Entry, vel: Vec3, delay: u16 },
+    Recast {
+        id: PlayerId,
+        entry: Entry,
+        vel: Vec3,
+        delay: u16,
+    },
     Deal(Hit),
     Restart(MatchMode),
     ChangeRules(Arc<Rules>),
+    /// Ends the match, and after the pause starts one in this mode, with new teams.
+    NewMatch(MatchMode),
+    /// The player's later lives start at the arena's spawns again.
+    ForgetHome(PlayerId),
 }
 
 impl Match {
@@ -73,6 +82,8 @@ impl Match {
                 }
             }
             Command::Deal(hit) => self.hits.push(hit),
+            Command::ForgetHome(id) => drop(self.players.entry(id).and_modify(|player| player.home = None)),
+            Command::NewMatch(mode) => self.call_off(mode),
             Command::Restart(mode) => self.start_match(mode),
             Command::ChangeRules(rules) if rules.tuning.has_parts_of(&self.rules.tuning) => self.adopt(rules),
             Command::Join(_) | Command::ChooseHunter(..) | Command::Recast { .. } | Command::ChangeRules(_) => {}

@@ -124,9 +124,14 @@ impl Player {
         self.leads[now as usize % LEAD_TICKS] = self.input.confirmed_age;
     }
 
+    /// How far ahead of what it has from the server the player's client has lately been, in ticks.
+    pub fn lead(&self) -> u16 {
+        self.leads.into_iter().max().map_or(0, u16::from)
+    }
+
     /// The ticks until an effect with this policy begins.
     pub(super) fn onset(&self, policy: Policy, tuning: &Tuning) -> u16 {
-        let lead = self.leads.into_iter().max().map_or(0, u16::from);
+        let lead = self.lead();
         if policy == Policy::Immediate || lead == 0 {
             return 0;
         }

@@ -96,7 +96,8 @@ impl Match {
 
     fn finish(&mut self, winner: Winner) {
         if let Winner::Team(team) = winner {
-            self.standing.wins[usize::from(team)] += 1;
+            let wins = &mut self.standing.wins[usize::from(team)];
+            *wins = wins.saturating_add(1);
         }
         self.enter(Phase::Over(winner));
         for id in self.players.keys().copied().collect::<Vec<_>>() {
@@ -109,6 +110,19 @@ impl Match {
         for player in self.players.values_mut() {
             (player.profile.kills, player.profile.deaths) = (0, 0);
         }
+    }
+
+    pub(super) fn call_off(&mut self, mode: MatchMode) {
+        self.start_match(mode);
+        let tuning = &self.rules.tuning;
+        for (team, player) in [0, 1]
+            .into_iter()
+            .cycle()
+            .zip(self.players.values_mut().filter(|player| !tuning.hunter[player.next_kit].npc))
+        {
+            (player.profile.team, player.home) = ((mode == MatchMode::Rounds).then_some(team), None);
+        }
+        self.finish(Winner::Draw);
     }
 
     fn start_next(&mut self) {

@@ -21,7 +21,7 @@ const FIRST_GUESS: Duration = Duration::from_millis(250);
 
 /// Times are milliseconds on the sender's clock, wrapping.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Beat {
+pub(super) struct Beat {
     sent: u16,
     /// The last beat received, moved on by the time that it waited for this one.
     echo: Option<u16>,
@@ -30,6 +30,8 @@ struct Beat {
 /// Put it on a link to measure it.
 #[derive(Component, Default)]
 pub struct RoundTrip {
+    /// Whether this frame sends nothing else, so that a beat would cost a packet of its own.
+    pub quiet: bool,
     next_beat: Duration,
     /// The other end's clock less this one's, as the last beat had it.
     heard: Option<u16>,
@@ -59,17 +61,18 @@ impl RoundTrip {
 pub(super) fn plugin(app: &mut App) {
     app.register_message::<Beat>().add_direction(NetworkDirection::Bidirectional);
     app.add_systems(PreUpdate, measure.after(PingSystems::Receive));
+    app.add_systems(PostUpdate, beat.before(MessageSystems::Send));
 }
 
 fn measure(
     time: Res<Time<Real>>,
     mut links: Query<
-        (&mut RoundTrip, &mut MessageSender<Beat>, Option<&mut MessageReceiver<Beat>>, &mut PingManager, &mut Link),
+        (&mut RoundTrip, Option<&mut MessageReceiver<Beat>>, &mut PingManager, &mut Link),
         With<Connected>,
     >,
 ) {
     let now = time.elapsed().as_millis() as u16;
-    for (mut trip, mut sender, mut receiver, mut pings, mut link) in &mut links {
+    for (mut trip, mut receiver, mut pings, mut link) in &mut links {
         for beat in receiver.iter_mut().flat_map(|receiver| receiver.receive()) {
             trip.heard = Some(beat.sent.wrapping_sub(now));
             if let Some(echo) = beat.echo {
@@ -77,13 +80,16 @@ fn measure(
                 trip.add(now.wrapping_sub(echo).cast_signed().max(0).cast_unsigned());
             }
         }
-        if time.elapsed() >= trip.next_beat {
-            trip.next_beat = time.elapsed() + INTERVAL;
-            sender
-                .send::<Unreliable>(Beat { sent: now, echo: trip.heard.take().map(|offset| now.wrapping_add(offset)) });
-        }
         let stats = trip.stats.clone().unwrap_or(FinalStats { rtt: FIRST_GUESS, jitter: Duration::ZERO });
         (link.stats.rtt, link.stats.jitter) = (stats.rtt, stats.jitter);
         pings.rtt_estimator_ewma.final_stats = stats;
+    }
+}
+
+fn beat(time: Res<Time<Real>>, mut links: Query<(&mut RoundTrip, &mut MessageSender<Beat>), With<Connected>>) {
+    let now = time.elapsed().as_millis() as u16;
+    for (mut trip, mut sender) in links.iter_mut().filter(|(trip, _)| !trip.quiet && time.elapsed() >= trip.next_beat) {
+        trip.next_beat = time.elapsed() + INTERVAL;
+        sender.send::<Unreliable>(Beat { sent: now, echo: trip.heard.take().map(|offset| now.wrapping_add(offset)) });
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bits::{Packer, Unpacker};
 use crate::event::{Event, PlayerId};
 use crate::hunter::Stance;
 use crate::math::{Vec3, pack_yaw, unpack_yaw};
@@ -12,6 +13,11 @@ use crate::tuning::PartId;
 /// The most poses and events in a frame. Together they fit one packet.
 pub const MAX_POSES: usize = 32;
 pub const MAX_EVENTS: usize = 14;
+
+/// No frame is a difference from one older than this.
+pub const MAX_BASELINE_AGE: Tick = 60;
+/// For the columns of [`PackedPose::columns`].
+const ORDERS: [u32; 10] = [4, 3, 4, 2, 1, 1, 2, 0, 2, 5];
 
 /// Positions travel in steps of 1.6 cm.
 const STEPS_PER_METRE: f32 = 64.0;
@@ -25,8 +31,10 @@ pub struct Frame {
     pub bucket: u8,
     /// The longest recent run of the receiver's input packets that went missing. `None` until its inputs arrive.
     pub input_gap: Option<u8>,
-    /// The nearest hunters.
-    pub poses: Vec<PackedPose>,
+    /// The ticks back to the acknowledged frame that the poses are differences from, or 0 for none.
+    pub baseline_age: u8,
+    /// The nearest hunters, by [`pack_poses`].
+    pub poses: Vec<u8>,
     /// The number of the oldest event that the server still offers.
     pub first_event: u32,
     pub events: Vec<NumberedEvent>,
@@ -42,7 +50,7 @@ pub struct NumberedEvent {
     pub event: Event,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct PackedPose {
     id: PlayerId,
     pos: [i32; 3],
@@ -122,4 +130,31 @@ impl From<PackedPose> for Pose {
             swing: packed.swing.map(|(attack, progress)| (attack, unpack_share(progress))),
         }
     }
+}
+
+/// Packs poses as differences from those of an earlier frame. Both lists are in order of id.
+pub fn pack_poses(poses: &[PackedPose], baseline: &[PackedPose]) -> Vec<u8> {
+    let (mut packer, mut next_id) = (Packer::default(), 0);
+    packer.number(poses.len() as u32, 3);
+    for pose in poses {
+        packer.number(u32::from(pose.id) - next_id, 0);
+        packer.row(&columns_in(baseline, pose.id), &pose.columns(), &ORDERS);
+        next_id = u32::from(pose.id) + 1;
+    }
+    packer.finish()
+}
+
+pub fn unpack_poses(bytes: &[u8], baseline: &[PackedPose]) -> Option<Vec<PackedPose>> {
+    let (mut unpacker, mut next_id) = (Unpacker::new(bytes), 0_u32);
+    let count = unpacker.number(3)?;
+    let next = |_| {
+        let id = PlayerId::try_from(next_id.checked_add(unpacker.number(0)?)?).ok()?;
+        next_id = u32::from(id) + 1;
+        Some(PackedPose::from_columns(id, unpacker.row(&columns_in(baseline, id), &ORDERS)?))
+    };
+    (0..count).map(next).collect()
+}
+
+fn columns_in(poses: &[PackedPose], id: PlayerId) -> [i32; 10] {
+    poses.binary_search_by_key(&id, PackedPose::id).map_or([0; 10], |index| poses[index].columns())
 }

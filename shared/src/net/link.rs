@@ -1,6 +1,7 @@
 //! The seeded link model: delay, jitter and bursts of loss. One model serves virtual time and real sockets.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -19,6 +20,9 @@ pub const PRESETS: [(&str, LinkSpec); 7] = [
     ("awful", LinkSpec { rtt: 402.0, jitter: 16.0, loss: 6.0, burst: 3.0 }),
 ];
 
+/// A wire holds no more packets than this, however fast they come or however seldom they are collected.
+const MAX_IN_FLIGHT: usize = 4096;
+
 pub const LINK_HELP: &str =
     "The link to add: perfect, cable, wifi, regional, mobile, overseas, awful, or rtt=120,jitter=10,loss=2,burst=3";
 
@@ -36,6 +40,17 @@ pub struct LinkSpec {
 
 impl LinkSpec {
     pub const PERFECT: Self = Self { rtt: 0.0, jitter: 0.0, loss: 0.0, burst: 1.0 };
+
+    /// Each key with its value, its limits and its unit. Prediction reaches about a second ahead, which has to hold
+    /// the round trip and its margins.
+    pub fn keys(&mut self) -> [(&'static str, &mut f64, RangeInclusive<f64>, &'static str); 4] {
+        [
+            ("rtt", &mut self.rtt, 0.0..=700.0, "ms"),
+            ("jitter", &mut self.jitter, 0.0..=100.0, "ms"),
+            ("loss", &mut self.loss, 0.0..=50.0, "percent"),
+            ("burst", &mut self.burst, 1.0..=100.0, "packets"),
+        ]
+    }
 }
 
 impl FromStr for LinkSpec {
@@ -51,17 +66,13 @@ impl FromStr for LinkSpec {
                 let names = PRESETS.map(|(name, _)| name).join(", ");
                 return Err(format!("a link is one of {names}, or keys such as rtt=120,jitter=10,loss=2,burst=3"));
             };
-            // Prediction reaches about a second ahead, which has to hold the round trip and its margins.
-            let (field, min, max, unit) = match key.trim() {
-                "rtt" => (&mut spec.rtt, 0.0, 700.0, "ms"),
-                "jitter" => (&mut spec.jitter, 0.0, 100.0, "ms"),
-                "loss" => (&mut spec.loss, 0.0, 50.0, "percent"),
-                "burst" => (&mut spec.burst, 1.0, 100.0, "packets"),
-                other => return Err(format!("a link has no key `{other}`; its keys are rtt, jitter, loss and burst")),
-            };
-            let number = value.trim().parse().ok().filter(|number| (min..=max).contains(number));
-            *field = number
-                .ok_or_else(|| format!("`{key}` is `{value}`; it must be a number from {min} to {max} ({unit})"))?;
+            let known = spec.keys().into_iter().find(|(name, ..)| name.eq_ignore_ascii_case(key.trim()));
+            let (_, field, range, unit) =
+                known.ok_or_else(|| format!("a link has no key `{key}`; its keys are rtt, jitter, loss and burst"))?;
+            let number = value.trim().parse().ok().filter(|number| range.contains(number));
+            *field = number.ok_or_else(|| {
+                format!("`{key}` is `{value}`; it must be a number from {} to {} ({unit})", range.start(), range.end())
+            })?;
         }
         Ok(spec)
     }
@@ -97,7 +108,7 @@ impl Wire {
         let odds = if self.in_burst { 1.0 - 1.0 / burst } else { loss / (100.0 - loss) / burst };
         self.in_burst = self.rng.random::<f64>() < odds;
         let delay = (rtt / 2.0 + jitter * self.rng.random_range(-1.0..=1.0)).max(0.0);
-        if !self.in_burst && !self.cut {
+        if !self.in_burst && !self.cut && self.in_flight.len() < MAX_IN_FLIGHT {
             let due = now + Duration::from_secs_f64(delay / 1000.0);
             self.in_flight.insert(self.in_flight.partition_point(|(other, _)| *other <= due), (due, packet));
         }
@@ -106,6 +117,10 @@ impl Wire {
     /// The next packet that has arrived by `now`.
     pub fn receive(&mut self, now: Duration) -> Option<Bytes> {
         self.in_flight.pop_front_if(|(due, _)| *due <= now).map(|(_, packet)| packet)
+    }
+
+    pub fn in_flight(&self) -> impl Iterator<Item = &Bytes> {
+        self.in_flight.iter().map(|(_, packet)| packet)
     }
 
     pub fn next_arrival(&self) -> Option<Duration> {

@@ -4,12 +4,15 @@
 //! predicts and reconciles. Neither end gives it a socket: packets enter and leave at its `Link` component, so the
 //! same netcode runs over UDP and in virtual time.
 
+pub mod bits;
 pub mod client;
 pub mod clock;
 pub mod frame;
+pub mod inputs;
 pub mod join;
 pub mod link;
 pub mod protocol;
+pub mod screen;
 
 use std::time::Duration;
 

@@ -55,7 +55,7 @@ impl Replay {
             Some(&[low, high]) => {
                 let format = u16::from_le_bytes([low, high]);
                 return Err(FileError(format!(
-                    "{name} has replay format {format}, and this release reads {FORMAT}; use a newer Swoop"
+                    "{name} has replay format {format}, and this release reads {FORMAT}; use the Swoop that recorded it, or a later one"
                 )));
             }
             _ => return Err(FileError(format!("{name} is not a Swoop replay"))),

@@ -1,4 +1,5 @@
-//! Writes a replay as the match runs. Packing and writing happen on a thread, so that a slow disk holds up no tick.
+//! Writes a replay as the match runs. Packing and writing happen on a thread, so that a slow disk holds up no tick
+//! until it is a minute behind.
 
 use std::io::{self, Write};
 use std::mem::take;

@@ -1,12 +1,14 @@
 //! The tunables of combat.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
-use super::declare::{Seconds, Tunable, Whole, tunables};
+use super::declare::{Seconds, Whole, choices, tunables};
 
 /// When an effect that the server imposes begins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Policy {
     /// On the first tick that the victim cannot have predicted yet.
     Scheduled,
@@ -14,7 +16,7 @@ pub enum Policy {
     Immediate,
 }
 
-impl Tunable for Policy {}
+choices!(Policy);
 
 tunables! {
     pub struct Combat {

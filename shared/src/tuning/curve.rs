@@ -1,12 +1,14 @@
 //! Four points in the unit square, which bound an attack, a sustain and a release.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
-use super::declare::Tunable;
+use super::declare::{Tunable, choices};
 use crate::math::lerp;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Joins {
     #[default]
     Straight,
@@ -17,7 +19,7 @@ pub enum Joins {
 #[serde(try_from = "Vec<Vec<f32>>")]
 pub struct Curve([[f32; 2]; 4]);
 
-impl Tunable for Joins {}
+choices!(Joins);
 impl Tunable for Curve {}
 
 impl Default for Curve {

@@ -17,6 +17,8 @@ pub struct Key {
     pub range: Option<RangeInclusive<f32>>,
     /// The value, where it is a number.
     pub number: Option<f32>,
+    /// The allowed words, where it is one of a few.
+    pub choices: &'static [&'static str],
 }
 
 impl Key {
@@ -24,9 +26,13 @@ impl Key {
         Self { path: self.path.iter().cloned().chain([name.to_owned()]).collect(), ..Self::default() }
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.unit == "ticks" || self.unit == "count"
+    }
+
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let (Some(number), Some(range)) = (self.number, &self.range) else { return Ok(()) };
-        let whole = self.unit == "ticks" || self.unit == "count";
+        let whole = self.is_whole();
         if range.contains(&number) && (!whole || number.fract() == 0.0) {
             return Ok(());
         }
@@ -68,6 +74,18 @@ macro_rules! tunables {
     )*};
 }
 pub(super) use tunables;
+
+/// Declares that each of these enums is a tunable whose variants are its choices.
+macro_rules! choices {
+    ($($kind:ty),*) => {$(
+        impl $crate::tuning::declare::Tunable for $kind {
+            fn list(&self, key: $crate::tuning::Key, keys: &mut Vec<$crate::tuning::Key>) {
+                keys.push($crate::tuning::Key { choices: <$kind as strum::VariantNames>::VARIANTS, ..key });
+            }
+        }
+    )*};
+}
+pub(super) use choices;
 
 /// A duration that the file gives in seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -63,7 +63,7 @@ tunables! {
     }
 
     pub struct Skill {
-        /// How old a bot's picture of its enemy is.
+        /// How far a bot's aim lags behind its enemy.
         reaction: Seconds ["s", 0, 1],
         /// The largest error of aim.
         aim_error: f32 ["°", 0, 90],

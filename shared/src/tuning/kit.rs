@@ -1,28 +1,32 @@
 //! A hunter is data: a fall style, a dash and attacks, each named from a list of parts.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
 use super::curve::{Curve, Joins};
-use super::declare::{Part, Seconds, Tunable, Whole, tunables};
+use super::declare::{Part, Seconds, Whole, choices, tunables};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Fall {
     #[default]
     Gravity,
     Constant,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum DashKind {
     #[default]
     Curve,
     Teledash,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum AttackKind {
     Projectile,
     Hitscan,
@@ -31,9 +35,7 @@ pub enum AttackKind {
     Telepod,
 }
 
-impl Tunable for Fall {}
-impl Tunable for DashKind {}
-impl Tunable for AttackKind {}
+choices!(Fall, DashKind, AttackKind);
 
 fn one() -> f32 {
     1.0
@@ -82,7 +84,7 @@ tunables! {
         /// `curve`, or `teledash`, which takes only `cooldown` from here.
         #[serde(default)]
         kind: DashKind,
-        /// From the start of one dash to the next.
+        /// From the start of one dash to the next. A teledash's counts from its release.
         cooldown: Seconds ["s", 0, 600],
         /// How long the dash lasts.
         #[serde(default)]

@@ -131,6 +131,11 @@ impl Tuning {
         toml::to_string(self).expect("a tuning is tables of plain values")
     }
 
+    /// The values as a table, with each number as short as it is in a file.
+    pub fn to_table(&self) -> toml::Table {
+        self.to_toml().parse().expect("it was just written as TOML")
+    }
+
     /// Every key, with its unit, range and help.
     pub fn keys(&self) -> Vec<Key> {
         let mut keys = Vec::new();
@@ -164,7 +169,7 @@ impl Tuning {
 
     fn merged(&self, source: &Source, overlay: Spanned<DeTable<'_>>) -> Result<Self, FileError> {
         let base = Source::new("the tuning", self.to_toml());
-        let (span, mut table) = (overlay.span(), overlay.into_inner());
+        let (span, mut table) = (overlay.span(), in_lower_case(overlay.into_inner()));
         fill(&mut table, base.table()?.into_inner());
         source.decode(Spanned::new(span, table))
     }
@@ -222,4 +227,19 @@ fn fill<'a>(overlay: &mut DeTable<'a>, base: DeTable<'a>) {
             fill(own, base);
         }
     }
+}
+
+/// Every key and string of a tuning is a name, and a name means the same in any letter case.
+fn in_lower_case(table: DeTable<'_>) -> DeTable<'_> {
+    let mut lowered = DeTable::new();
+    for (mut key, mut value) in table {
+        key.get_mut().to_mut().make_ascii_lowercase();
+        match value.get_mut() {
+            DeValue::String(name) => name.to_mut().make_ascii_lowercase(),
+            DeValue::Table(inner) => *inner = in_lower_case(std::mem::take(inner)),
+            _ => {}
+        }
+        fill(&mut lowered, DeTable::from_iter([(key, value)]));
+    }
+    lowered
 }

@@ -78,3 +78,12 @@ fn every_spawn_of_the_built_in_arenas_stands_where_it_says() {
         }
     }
 }
+
+#[test]
+fn a_name_in_another_letter_case_is_the_same_name() {
+    let read = |text: &str| Tuning::default().overlaid(&Source::new("a.toml", text)).unwrap().to_toml();
+    assert_eq!(
+        read("[hunter.Shiv]\nHealth = 5\nfall = 'Constant'"),
+        read("hunter.shiv = { health = 5, fall = 'constant' }")
+    );
+}

@@ -6,7 +6,7 @@ use std::process::Command;
 use swoop_lab::probe::Reflex;
 use swoop_shared::hunter::Stance;
 use swoop_shared::net::client::{Journal, Remote, Session, Status, View};
-use swoop_shared::net::join::{Hello, JoinError};
+use swoop_shared::net::join::{Contact, Hello, JoinError};
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::pose::Pose;
 use swoop_tests::{Process, assert_refuses, binary, eventually};
@@ -54,9 +54,13 @@ struct Witness {
 impl Witness {
     fn join(address: &str) -> Self {
         let hello = Hello { name: "Witness".to_owned(), ..Hello::default() };
-        let remote = Remote::join(&address.parse().unwrap(), &hello, LinkSpec::PERFECT, 0, |_| {
-            Ok::<_, JoinError>(Reflex::default())
-        });
+        let remote = Remote::join(
+            &Contact { address: address.parse().unwrap(), secret: None },
+            &hello,
+            LinkSpec::PERFECT,
+            0,
+            |_| Ok::<_, JoinError>(Reflex::default()),
+        );
         Self { remote: remote.unwrap(), events: BTreeSet::new() }
     }
 

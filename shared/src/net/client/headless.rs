@@ -10,7 +10,7 @@ use lightyear::prelude::{Client, Connect, Disconnect, Link, Linked, ReplicationR
 
 use super::{Driver, Journal, Session, Ticket, View, lead, mailbox, predict, session, view};
 use crate::net::clock::RoundTrip;
-use crate::net::{finish, headless_app, protocol};
+use crate::net::{Toward, finish, headless_app, protocol};
 use crate::time::TICK;
 
 pub struct Headless {
@@ -22,7 +22,7 @@ impl Headless {
     /// It connects over its first frames.
     pub fn new<D: Driver>(ticket: Ticket, driver: D) -> Self {
         let mut app = headless_app();
-        app.add_plugins((ClientPlugins { tick_duration: TICK }, protocol::plugin))
+        app.add_plugins((ClientPlugins { tick_duration: TICK }, protocol::plugin(Toward::Client)))
             .add_plugins((mailbox::plugin, session::plugin, view::plugin, lead::plugin, predict::plugin::<D>))
             .insert_resource(Session::new(ticket.rules))
             .insert_resource(View::new(ticket.snapshot_hz))
@@ -51,6 +51,11 @@ impl Headless {
 
     pub fn get_mut<R: Resource<Mutability = Mutable>>(&mut self) -> &mut R {
         self.app.world_mut().resource_mut::<R>().into_inner()
+    }
+
+    /// For tests that make the client misbehave.
+    pub fn app_mut(&mut self) -> &mut App {
+        &mut self.app
     }
 
     /// Leaves the match. The packets that say so are in the mailbox on return.

@@ -5,6 +5,7 @@
 
 use bevy::prelude::*;
 use lightyear::input::config::InputConfig;
+use lightyear::input::input_buffer::INPUT_BUFFER_CAPACITY;
 use lightyear::prelude::{InputTimelineConfig, SyncConfig};
 
 use super::View;
@@ -25,8 +26,8 @@ fn fit(view: Res<View>, mut inputs: ResMut<InputConfig<Input>>, mut fitted: Loca
         return;
     }
     // Single losses stay single, but where there are bursts the next may be longer than any so far.
-    let margin = f32::from(gap + gap.saturating_sub(1).min(3)).min(MAX_MARGIN_TICKS);
-    inputs.packet_redundancy = u16::from(gap).max(margin as u16) + SPARE_COPIES;
+    let margin = f32::from(gap.saturating_add(gap.saturating_sub(1).min(3))).min(MAX_MARGIN_TICKS);
+    inputs.packet_redundancy = (u16::from(gap).max(margin as u16) + SPARE_COPIES).min(INPUT_BUFFER_CAPACITY as u16);
     commands.insert_resource(InputTimelineConfig::default().with_sync_config(SyncConfig {
         jitter_multiple: 1,
         jitter_margin: margin,

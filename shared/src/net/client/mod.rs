@@ -9,6 +9,7 @@ mod mailbox;
 mod predict;
 mod remote;
 mod session;
+mod tape;
 mod udp;
 mod view;
 
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
-use lightyear::netcode::ConnectToken;
+use lightyear::netcode::{CONNECT_TOKEN_BYTES, ConnectToken};
 use lightyear::prelude::Authentication;
 use lightyear::prelude::client::NetcodeClient;
 
@@ -25,11 +26,13 @@ pub use self::mailbox::Mailbox;
 pub use self::predict::{Correction, Prediction};
 pub use self::remote::Remote;
 pub use self::session::{Session, Status};
+pub use self::tape::{TAPE_TICKS, Tape};
 pub use self::view::View;
 use super::join::{JoinError, Welcome};
 use crate::bots::Senses;
 use crate::event::{Event, PlayerId};
 use crate::input::Input;
+use crate::pose::Pose;
 use crate::rules::Rules;
 use crate::time::Tick;
 
@@ -56,8 +59,9 @@ pub struct Happening {
 pub struct Journal {
     /// One's own events as they are predicted, and others' as the view reaches them. Each comes once.
     pub happenings: Vec<Happening>,
-    /// One's own events as the server had them.
-    pub confirmed: Vec<Event>,
+    /// The poses and events that came from the server, as they came. One's own events are among them.
+    pub frames: Vec<(Tick, Vec<Pose>)>,
+    pub heard: Vec<Happening>,
     /// Where the hunter was first predicted to be on each new tick.
     pub path: Vec<(Tick, Vec3)>,
     pub correction: Option<Correction>,
@@ -75,9 +79,12 @@ impl TryFrom<Welcome> for Ticket {
 
     fn try_from(welcome: Welcome) -> Result<Self, JoinError> {
         let bad = |error: &dyn std::error::Error| JoinError::Unreadable(error.to_string());
+        if welcome.token.len() != CONNECT_TOKEN_BYTES {
+            return Err(JoinError::Unreadable("its token has the wrong length".to_owned()));
+        }
         let token = ConnectToken::try_from_bytes(&welcome.token).map_err(|error| bad(&error))?;
         Ok(Self {
-            rules: Arc::new(welcome.rules.read().map_err(|error| bad(&error))?),
+            rules: Arc::new(Arc::unwrap_or_clone(welcome.rules).read().map_err(|error| bad(&error))?),
             netcode: NetcodeClient::new(Authentication::Token(token), default()).map_err(|error| bad(&error))?,
             snapshot_hz: welcome.snapshot_hz.max(1),
         })

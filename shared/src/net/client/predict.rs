@@ -16,7 +16,8 @@ use crate::game::{Cause, Tally};
 use crate::hunter::{Hunter, Mode};
 use crate::input::Input;
 use crate::movement::step;
-use crate::net::protocol::{Inputs, OwnHunter, OwnTally};
+use crate::net::inputs::Inputs;
+use crate::net::protocol::{OwnHunter, OwnTally};
 use crate::time::Tick;
 
 /// Just inside lightyear's ring of 64 inputs. Its default of 20 would drop corrections from about 280 ms.
@@ -42,6 +43,7 @@ pub struct Prediction {
     /// The state one tick earlier, for drawing between ticks.
     previous: Option<Hunter>,
     tick: Tick,
+    confirmed: Option<(Tick, Hunter)>,
     /// The counts of the events that have been played. A rollback plays only those beyond them: muting it altogether
     /// would lose an event that happens for the first time in the re-simulation.
     played: [u8; Cue::COUNT],
@@ -59,6 +61,11 @@ impl Prediction {
 
     pub fn previous(&self) -> Option<&Hunter> {
         self.previous.as_ref()
+    }
+
+    /// The newest state from the server, and its tick.
+    pub fn confirmed(&self) -> Option<(Tick, &Hunter)> {
+        self.confirmed.as_ref().map(|(tick, hunter)| (*tick, hunter))
     }
 
     /// The tick that the hunter has been predicted to.
@@ -106,6 +113,9 @@ fn write_input<D: Driver>(
 ) {
     let Some(me) = session.profile().filter(|_| session.status == Status::Playing) else { return };
     let ((OwnHunter(hunter), mut action), now) = (own.into_inner(), timeline.tick().0);
+    if !hunter.is_valid(&session.rules) {
+        return;
+    }
     let others = view.poses().iter().filter(|pose| pose.id != me.id);
     let others: Vec<Seen> =
         others.filter_map(|pose| Some(Seen::by(me, session.board.roster.get(&pose.id)?, *pose))).collect();
@@ -132,7 +142,14 @@ fn predict(
     let (hunter, tick) = (&mut own.0, timeline.tick());
     let (before, mut events) = (*hunter, Events::new());
     let input = inputs.get(tick).map_or_else(Input::default, |action| action.0);
-    step(hunter, input, &session.rules.arena, &session.rules.tuning, &mut events);
+    let (rules, changed) = session.rules_at(tick.0);
+    if rules.tuning.hunter.get(hunter.kit).is_some() && (changed || !hunter.is_valid(rules)) {
+        hunter.adapt(rules);
+    }
+    if !hunter.is_valid(rules) {
+        return;
+    }
+    step(hunter, input, &rules.arena, &rules.tuning, &mut events);
 
     let mut counts = before.cues;
     for (event, cue) in events.into_iter().filter_map(|event| Some((event, event.cue()? as usize))) {
@@ -167,9 +184,17 @@ fn measure_correction(
     view: Res<View>,
     mut prediction: ResMut<Prediction>,
     mut journal: ResMut<Journal>,
-    own: Single<(&OwnHunter, &OwnTally)>,
+    own: Single<(&OwnHunter, &OwnTally, &ConfirmedHistory<OwnHunter>)>,
 ) {
-    let ((OwnHunter(hunter), OwnTally(tally)), now) = (*own, view.tick() as Tick);
+    let ((OwnHunter(hunter), OwnTally(tally), history), now) = (*own, view.tick() as Tick);
+    let known = |hunter: &Hunter| {
+        session.rules.tuning.hunter.get(hunter.kit).is_some() && hunter.arms.is_valid(&session.rules.tuning)
+    };
+    prediction.confirmed =
+        history.newest_present().map(|(tick, own)| (tick.0, own.0)).filter(|(_, hunter)| known(hunter));
+    if !known(hunter) {
+        return;
+    }
     if let Some(cause) = tally.since(prediction.tally).next() {
         prediction.cause = Some((cause, now));
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::udp::UdpLink;
 use super::{Driver, Headless, Ticket};
-use crate::net::join::{self, Address, Hello, JoinError};
+use crate::net::join::{Contact, Hello, JoinError};
 use crate::net::link::LinkSpec;
 
 pub struct Remote {
@@ -17,15 +17,16 @@ pub struct Remote {
 impl Remote {
     /// Asks for a place. `driver` is made once the server's rules are known. `seed` seeds the link model.
     pub fn join<D: Driver, E: From<JoinError>>(
-        server: &Address,
+        server: &Contact,
         hello: &Hello,
         link: LinkSpec,
         seed: u64,
         driver: impl FnOnce(&Ticket) -> Result<D, E>,
     ) -> Result<Self, E> {
-        let (welcome, peer) = join::ask(server, hello)?;
+        let (welcome, peer) = server.join(hello)?;
         let ticket = Ticket::try_from(welcome)?;
-        let link = UdpLink::open(peer, link, seed).map_err(|error| JoinError::Absent(server.to_string(), error))?;
+        let link =
+            UdpLink::open(peer, link, seed).map_err(|error| JoinError::Absent(server.address.to_string(), error))?;
         let driver = driver(&ticket)?;
         Ok(Self { client: Headless::new(ticket, driver), link, last_frame: None })
     }
@@ -36,6 +37,11 @@ impl Remote {
         self.link.deliver(self.client.get_mut());
         self.client.update(now - self.last_frame.replace(now).unwrap_or(now));
         self.link.collect(self.client.get_mut());
+    }
+
+    /// Changes the link model from the next packet on.
+    pub fn set_link(&mut self, spec: LinkSpec) {
+        self.link.set_spec(spec);
     }
 
     /// Says goodbye. The thread that it returns ends once that has crossed the link model.

@@ -8,10 +8,14 @@ use lightyear::prelude::*;
 
 use super::{Prediction, View};
 use crate::event::PlayerId;
-use crate::game::{Board, Profile};
+use crate::game::{Board, Bulletin, Profile};
 use crate::net::clock::RoundTrip;
 use crate::net::protocol::{Notice, Reliable, Request};
 use crate::rules::Rules;
+use crate::time::{TICK_HZ, Tick};
+
+/// Longer than from the oldest tick that a rollback reaches to the furthest that rules are announced.
+const RULE_BOOK_TICKS: Tick = 4 * TICK_HZ;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -25,18 +29,24 @@ pub enum Status {
 
 #[derive(Resource)]
 pub struct Session {
-    /// The server's, whatever files this client has.
+    /// The newest that the server has announced, whatever files this client has.
     pub rules: Arc<Rules>,
     pub status: Status,
+    /// `None` for a spectator.
     pub me: Option<PlayerId>,
     pub board: Board,
     pub round_trip: Option<Duration>,
     requests: Vec<Request>,
+    seated: bool,
+    /// The recent rules, each with its first tick. The old ones stay for rollbacks.
+    rule_book: Vec<(Tick, Arc<Rules>)>,
 }
 
 impl Session {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
         Self {
+            rule_book: vec![(0, Arc::clone(&rules))],
+            seated: false,
             rules,
             status: Status::Connecting,
             me: None,
@@ -48,6 +58,25 @@ impl Session {
 
     pub fn profile(&self) -> Option<&Profile> {
         self.board.roster.get(&self.me?)
+    }
+
+    /// The rules of a tick, and whether it is their first.
+    pub(super) fn rules_at(&self, tick: Tick) -> (&Rules, bool) {
+        let (from, rules) = self.rule_book.iter().rfind(|(from, _)| *from <= tick).unwrap_or(&self.rule_book[0]);
+        (rules, *from == tick)
+    }
+
+    fn announce(&mut self, from: Tick, rules: Rules) {
+        self.rules = Arc::new(rules);
+        self.rule_book.push((from, Arc::clone(&self.rules)));
+        while self.rule_book.get(1).is_some_and(|(second, _)| from.abs_diff(*second) > RULE_BOOK_TICKS) {
+            self.rule_book.remove(0);
+        }
+    }
+
+    /// Whether the hunter that a bulletin names is one that the rules have.
+    fn can_show(&self, bulletin: &Bulletin) -> bool {
+        !matches!(bulletin, Bulletin::Player(profile) if self.rules.tuning.hunter.get(profile.kit).is_none())
     }
 
     pub fn request(&mut self, request: Request) {
@@ -63,8 +92,16 @@ pub(super) fn plugin(app: &mut App) {
 fn read_notices(mut session: ResMut<Session>, mut receiver: Single<&mut MessageReceiver<Notice>>) {
     for notice in receiver.receive() {
         match notice {
-            Notice::You(id) => session.me = Some(id),
-            Notice::Bulletin(bulletin) => session.board.apply(bulletin),
+            Notice::You(id) => (session.me, session.seated) = (id, true),
+            Notice::Bulletin(bulletin) if session.can_show(&bulletin) => session.board.apply(bulletin),
+            Notice::Bulletin(_) => {}
+            Notice::Rules(from, packed) => {
+                match packed.read().filter(|rules| rules.tuning.has_parts_of(&session.rules.tuning)) {
+                    Some(rules) => session.announce(from, rules),
+                    None => session.status = Status::Lost("the server sent rules that cannot be read"),
+                }
+            }
+            Notice::Kicked => session.status = Status::Lost("an admin removed you from the match"),
         }
     }
 }
@@ -78,7 +115,8 @@ fn follow_connection(
     let (connected, disconnected, round_trip) = *link;
     session.round_trip = round_trip.get();
     // Play starts once the server has this client's inputs, so the first press is predicted like any other.
-    let ready = view.input_gap().is_some() && prediction.hunter().is_some() && session.profile().is_some();
+    let playing = view.input_gap().is_some() && prediction.hunter().is_some() && session.profile().is_some();
+    let ready = playing || (session.seated && session.me.is_none() && view.newest() > 0);
     session.status = match (session.status, disconnected.map(|disconnected| &disconnected.reason)) {
         (Status::Lost(_), _) => return,
         (Status::Connecting, Some(_)) => {

@@ -20,7 +20,8 @@ const POLL: Duration = Duration::from_millis(200);
 
 pub(super) struct UdpLink {
     start: Instant,
-    up: Sender<Bytes>,
+    spec: LinkSpec,
+    up: Sender<(LinkSpec, Bytes)>,
     down: Arc<Mutex<Wire>>,
     sending: JoinHandle<()>,
 }
@@ -41,7 +42,14 @@ impl UdpLink {
         let (reader, incoming) = (socket.try_clone()?, Arc::downgrade(&down));
         thread::spawn(move || receive(&reader, &incoming, start));
         let sending = thread::spawn(move || send(&socket, up_wire, &outgoing, start));
-        Ok(Self { start, up, down, sending })
+        Ok(Self { start, spec, up, down, sending })
+    }
+
+    pub fn set_spec(&mut self, spec: LinkSpec) {
+        self.spec = spec;
+        if let Ok(mut wire) = self.down.lock() {
+            wire.spec = spec;
+        }
     }
 
     /// Puts the packets that have arrived in the mailbox.
@@ -54,7 +62,7 @@ impl UdpLink {
 
     /// Sends the packets that wait in the mailbox.
     pub fn collect(&self, mailbox: &mut Mailbox) {
-        mailbox.collect().for_each(|packet| drop(self.up.send(packet)));
+        mailbox.collect().for_each(|packet| drop(self.up.send((self.spec, packet))));
     }
 
     /// Stops taking packets. The thread that it returns ends once those in flight have left.
@@ -63,7 +71,7 @@ impl UdpLink {
     }
 }
 
-fn send(socket: &UdpSocket, mut wire: Wire, outgoing: &Receiver<Bytes>, start: Instant) {
+fn send(socket: &UdpSocket, mut wire: Wire, outgoing: &Receiver<(LinkSpec, Bytes)>, start: Instant) {
     loop {
         while let Some(packet) = wire.receive(start.elapsed()) {
             // A packet that cannot be sent is a lost packet, and silence ends the connection in its own time.
@@ -71,7 +79,10 @@ fn send(socket: &UdpSocket, mut wire: Wire, outgoing: &Receiver<Bytes>, start: I
         }
         let wait = wire.next_arrival().map(|due| due.saturating_sub(start.elapsed()));
         match (outgoing.recv_timeout(wait.unwrap_or(POLL)), wait) {
-            (Ok(packet), _) => wire.send(packet, start.elapsed()),
+            (Ok((spec, packet)), _) => {
+                wire.spec = spec;
+                wire.send(packet, start.elapsed());
+            }
             (Err(RecvTimeoutError::Timeout), _) => {}
             (Err(RecvTimeoutError::Disconnected), Some(wait)) => thread::sleep(wait),
             (Err(RecvTimeoutError::Disconnected), None) => return,

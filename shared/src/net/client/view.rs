@@ -1,13 +1,13 @@
 //! The other hunters, interpolated on a cursor that frame arrivals drive, and their events, played at that cursor.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 use lightyear::prelude::{Connected, MessageReceiver, MessageSender, MessageSystems};
 
 use super::{Happening, Journal, Session};
-use crate::net::frame::Frame;
-use crate::net::protocol::{EventAck, Unreliable};
+use crate::net::frame::{Frame, MAX_BASELINE_AGE, PackedPose, unpack_poses};
+use crate::net::protocol::{FrameAck, Unreliable};
 use crate::pose::Pose;
 use crate::time::{TICK, TICK_HZ, Tick};
 
@@ -29,6 +29,8 @@ pub struct View {
     interval: f64,
     /// In order of tick, from the last one at or before the cursor.
     frames: VecDeque<(Tick, Vec<Pose>)>,
+    /// The frames that the server may send differences from.
+    baselines: BTreeMap<Tick, Vec<PackedPose>>,
     /// The tick of the frame that is due to arrive, less this client's own time in ticks.
     arrival_clock: Option<f64>,
     /// The delay that jitter and loss call for, in ticks.
@@ -48,8 +50,9 @@ pub struct View {
 impl View {
     pub(super) fn new(snapshot_hz: u8) -> Self {
         Self {
-            interval: (f64::from(TICK_HZ) / f64::from(snapshot_hz)).ceil(),
+            interval: f64::from(TICK_HZ) / f64::from(snapshot_hz),
             frames: VecDeque::new(),
+            baselines: BTreeMap::new(),
             arrival_clock: None,
             cushion: 2.0,
             cursor: 0.0,
@@ -88,21 +91,36 @@ impl View {
         f32::from(self.bucket) / f32::from(u8::MAX)
     }
 
+    /// The ticks between frames.
+    pub fn interval(&self) -> f64 {
+        self.interval
+    }
+
     pub(super) fn input_gap(&self) -> Option<u8> {
         self.input_gap
     }
 
-    fn newest(&self) -> Tick {
+    /// The tick of the newest frame, or 0 before the first.
+    pub fn newest(&self) -> Tick {
         self.frames.back().map_or(0, |(tick, _)| *tick)
     }
 
-    fn take_poses(&mut self, frame: &Frame) {
+    /// Returns the frame's poses, if they are new and can be read.
+    fn take_poses(&mut self, frame: &Frame) -> Option<Vec<Pose>> {
+        let baseline = match frame.baseline_age {
+            0 => &[][..],
+            age => self.baselines.get(&frame.tick.checked_sub(age.into())?)?,
+        };
+        let packed = unpack_poses(&frame.poses, baseline)?;
+        let place = self.frames.binary_search_by_key(&frame.tick, |(tick, _)| *tick).err()?;
         if frame.tick > self.newest() {
             (self.health, self.bucket, self.input_gap) = (frame.health, frame.bucket, frame.input_gap);
         }
-        if let Err(place) = self.frames.binary_search_by_key(&frame.tick, |(tick, _)| *tick) {
-            self.frames.insert(place, (frame.tick, frame.poses.iter().map(|packed| Pose::from(*packed)).collect()));
-        }
+        let poses: Vec<Pose> = packed.iter().map(|packed| Pose::from(*packed)).collect();
+        self.frames.insert(place, (frame.tick, poses.clone()));
+        self.baselines.insert(frame.tick, packed);
+        self.baselines = self.baselines.split_off(&self.newest().saturating_sub(2 * MAX_BASELINE_AGE));
+        Some(poses)
     }
 
     /// The frame's events that have not come before.
@@ -134,7 +152,7 @@ impl View {
 
     fn advance(&mut self, now: f64, elapsed: f64) {
         let Some(clock) = self.arrival_clock else { return };
-        let error = now + clock - self.interval - self.cushion - (self.cursor + elapsed);
+        let error = now + clock - self.interval.ceil() - self.cushion - (self.cursor + elapsed);
         let slew = MAX_SLEW * elapsed;
         self.cursor += elapsed + if error.abs() > JUMP_TICKS { error } else { error.clamp(-slew, slew) };
         let change = if self.is_starved() { CUSHION_GROWTH } else { -CUSHION_DECAY };
@@ -147,9 +165,7 @@ impl View {
         let (to_tick, to) = self.frames.get(1).unwrap_or(&self.frames[0]);
         let share =
             ((self.cursor - f64::from(*from_tick)) / f64::from((to_tick - from_tick).max(1))).clamp(0.0, 1.0) as f32;
-        let blend =
-            |pose: &Pose| to.iter().find(|next| next.id == pose.id).map_or(*pose, |next| pose.toward(next, share));
-        self.poses = from.iter().map(blend).collect();
+        self.poses = Pose::between(from, to, share);
     }
 }
 
@@ -162,28 +178,24 @@ fn follow_frames(
     session: Res<Session>,
     mut view: ResMut<View>,
     mut journal: ResMut<Journal>,
-    link: Single<(&mut MessageReceiver<Frame>, &mut MessageSender<EventAck>), With<Connected>>,
+    link: Single<(&mut MessageReceiver<Frame>, &mut MessageSender<FrameAck>), With<Connected>>,
 ) {
     let (mut frames, mut acks) = link.into_inner();
     let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
-    let mut had_events = false;
     for frame in frames.receive() {
-        view.take_poses(&frame);
-        had_events |= !frame.events.is_empty();
+        journal.frames.extend(view.take_poses(&frame).map(|poses| (frame.tick, poses)));
         for happening in view.take_events(&frame) {
+            journal.heard.push(happening);
             if Some(happening.player) != session.me {
                 view.waiting.push(happening);
                 continue;
             }
             // One's own hunter is drawn in the present, so what happens to it waits for no cursor.
-            journal.confirmed.push(happening.event);
             journal.happenings.extend(happening.event.cue().is_none().then_some(happening));
         }
     }
-    if had_events {
-        acks.send::<Unreliable>(EventAck(view.next_event));
-    }
     if view.newest() > newest {
+        acks.send::<Unreliable>(FrameAck { tick: view.newest() as u8, next_event: view.next_event as u16 });
         view.note_arrival(now);
     }
     view.advance(now, time.delta().div_duration_f64(TICK));

@@ -1,0 +1,249 @@
+//! The menu: play, practise, host, join, pick a hunter, settings. It also says why a connection was refused or lost.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Color32, RichText, Ui};
+use swoop_shared::game::MatchMode;
+use swoop_shared::net::client::Status;
+use swoop_shared::net::join::DEFAULT_PORT;
+use swoop_shared::net::protocol::Request;
+use swoop_shared::tuning::{Kit, Tuning};
+
+use super::Panels;
+use super::options::{self, Rebinding};
+use crate::args::Args;
+use crate::hud::title;
+use crate::live::{Destination, Live, Plan};
+use crate::scene::Scene;
+use crate::settings::Settings;
+use crate::viewer::Viewer;
+
+const WIDTH: f32 = 380.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Main,
+    Play,
+    Host,
+    Join,
+    Hunter,
+    Settings,
+}
+
+#[derive(Resource, Default)]
+pub struct Menu {
+    page: Page,
+    password: String,
+    spectate: bool,
+    rebinding: Option<Rebinding>,
+    /// The settings as they were last saved.
+    saved: Option<Settings>,
+    /// Why the last attempt failed, and what to try again.
+    trouble: Option<(String, Option<Plan>)>,
+}
+
+pub fn draw(
+    mut contexts: EguiContexts,
+    scene: Option<Res<Scene>>,
+    mut live: Option<NonSendMut<Live>>,
+    (mut menu, mut panels, mut settings, mut args): (ResMut<Menu>, ResMut<Panels>, ResMut<Settings>, ResMut<Args>),
+    devices: options::Listening,
+    mut commands: Commands,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    if let Some(live) = &mut live
+        && let Status::Lost(reason) = live.session().status
+    {
+        menu.trouble = Some((format!("Disconnected: {reason}."), Some(live.plan.clone())));
+        commands.queue(|world: &mut World| drop(world.remove_non_send::<Live>()));
+    }
+    panels.menu |= menu.trouble.is_some() || (live.is_none() && !devices.watching_replay());
+    if !panels.menu {
+        (menu.page, menu.rebinding) = (Page::Main, None);
+        return Ok(());
+    }
+
+    let mut chosen: Option<Result<Plan, String>> = None;
+    let window = egui::Window::new("Swoop").title_bar(false).resizable(false).anchor(Align2::CENTER_CENTER, [0.0; 2]);
+    window.default_width(WIDTH).show(context, |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+        ui.vertical_centered(|ui| ui.label(RichText::new("SWOOP").size(26.0).color(Color32::WHITE)));
+        egui::ScrollArea::vertical()
+            .max_height(context.content_rect().height() - 80.0)
+            .min_scrolled_height(600.0)
+            .show(ui, |ui| {
+                if let Some((why, again)) = menu.trouble.clone() {
+                    ui.colored_label(Color32::LIGHT_RED, why);
+                    chosen = again.filter(|_| big_button(ui, "Rejoin")).map(Ok);
+                    menu.trouble.take_if(|_| big_button(ui, "Menu"));
+                    return;
+                }
+                let plan =
+                    |destination: Result<Destination, String>, args: &Args, settings: &Settings, spectate: bool| {
+                        destination.map(|destination| args.plan_for(destination, settings, spectate))
+                    };
+                match menu.page {
+                    Page::Main => {
+                        panels.menu = !(scene.is_some()
+                            && (live.is_some() || devices.watching_replay())
+                            && big_button(ui, "Resume"));
+                        chosen = main_page(ui, &mut menu, &args, &mut commands)
+                            .map(|destination| plan(destination, &args, &settings, false));
+                        if let Some(invitation) = live.as_ref().and_then(|live| live.invitation()) {
+                            ui.label(invitation);
+                        }
+                    }
+                    Page::Play | Page::Host => {
+                        chosen = match_page(ui, menu.page == Page::Host, &mut args)
+                            .map(|destination| plan(destination, &args, &settings, false))
+                    }
+                    Page::Join => {
+                        chosen = join_page(ui, &mut menu, &mut settings, &args)
+                            .map(|destination| plan(destination, &args, &settings, menu.spectate))
+                    }
+                    Page::Hunter => hunter_page(ui, scene.as_deref(), &mut settings, live.as_deref_mut()),
+                    Page::Settings => options::draw(ui, &mut settings, &mut menu.rebinding, &devices),
+                }
+                if menu.page != Page::Main && big_button(ui, "Back") {
+                    (menu.page, menu.rebinding) = (Page::Main, None);
+                }
+            });
+    });
+
+    let settled = !context.egui_wants_keyboard_input() && !context.input(|input| input.pointer.any_down());
+    if (settled || chosen.is_some()) && menu.saved.replace(settings.clone()).is_some_and(|saved| saved != *settings) {
+        settings.save().unwrap_or_else(|error| panels.tell(error.0));
+    }
+    match chosen {
+        Some(Ok(plan)) => commands.queue(|world: &mut World| start(plan, world)),
+        Some(Err(why)) => menu.trouble = Some((why, None)),
+        None => {}
+    }
+    Ok(())
+}
+
+/// The match being played goes on if the new one cannot start, unless it holds the port that the new one needs.
+fn start(plan: Plan, world: &mut World) {
+    if matches!(plan.destination, Destination::Embedded { bind: Some(_), .. }) {
+        world.remove_non_send::<Live>();
+    }
+    let started = Live::start(plan.clone());
+    world.resource_mut::<Panels>().menu = false;
+    world.resource_mut::<Menu>().trouble =
+        started.as_ref().err().map(|error| (format!("Cannot play: {error}."), Some(plan)));
+    if let Ok(live) = started {
+        live.invitation().into_iter().for_each(|invitation| world.resource_mut::<Panels>().tell(invitation));
+        world.remove_resource::<Viewer>();
+        world.insert_non_send(live);
+    }
+}
+
+fn big_button(ui: &mut Ui, text: &str) -> bool {
+    ui.add_sized([WIDTH, 28.0], egui::Button::new(RichText::new(text).size(16.0))).clicked()
+}
+
+fn main_page(
+    ui: &mut Ui,
+    menu: &mut Menu,
+    args: &Args,
+    commands: &mut Commands,
+) -> Option<Result<Destination, String>> {
+    let mut leads_to =
+        |ui: &mut Ui, text: &str, page: Page| menu.page = if big_button(ui, text) { page } else { menu.page };
+    leads_to(ui, "Play against bots", Page::Play);
+    let practise = big_button(ui, "Practise");
+    leads_to(ui, "Host", Page::Host);
+    leads_to(ui, "Join", Page::Join);
+    leads_to(ui, "Pick a hunter", Page::Hunter);
+    leads_to(ui, "Settings", Page::Settings);
+    if big_button(ui, "Quit") {
+        commands.write_message(AppExit::Success);
+    }
+    ui.weak("F1 tuning · F2 network · F3 flip the onset policy · F8 save the last 30 s");
+    practise.then(|| {
+        let mut args = args.clone();
+        (args.serve.game.mode, args.serve.game.arena, args.bots) = (MatchMode::Practice, None, None);
+        args.embedded(None).map_err(|error| error.0)
+    })
+}
+
+fn match_page(ui: &mut Ui, host: bool, args: &mut Args) -> Option<Result<Destination, String>> {
+    let (mut bots, game) = (args.bot_count(), &mut args.serve.game);
+    egui::Grid::new("match").spacing([12.0, 8.0]).show(ui, |ui| {
+        let modes = [MatchMode::Brawl, MatchMode::Rounds, MatchMode::Practice];
+        options::choice(ui, "Mode", &mut game.mode, modes.map(|mode| (title(&mode.to_string()), mode)));
+        let arenas = swoop_shared::arena::BUILT_IN.map(|(name, _)| (title(name), Some(name.to_owned())));
+        options::choice(ui, "Arena", &mut game.arena, [("Default".to_owned(), None)].into_iter().chain(arenas));
+        options::choice(
+            ui,
+            "Bots' skill",
+            &mut game.skill,
+            ["easy", "normal", "hard"].map(|skill| (title(skill), skill.to_owned())),
+        );
+        ui.label("Bots");
+        args.bots = ui.add(egui::Slider::new(&mut bots, 0..=31)).changed().then_some(bots).or(args.bots);
+    });
+    if host {
+        ui.label(format!("Others join on port {DEFAULT_PORT}, over both TCP and UDP, with a password that is shown once the match starts."));
+    }
+    let bind = host.then(|| SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT)).into());
+    big_button(ui, "Start").then(|| args.embedded(bind).map_err(|error| error.0))
+}
+
+fn join_page(
+    ui: &mut Ui,
+    menu: &mut Menu,
+    settings: &mut Settings,
+    args: &Args,
+) -> Option<Result<Destination, String>> {
+    egui::Grid::new("join").spacing([12.0, 8.0]).num_columns(2).show(ui, |ui| {
+        for (label, text, secret) in [("Server", &mut settings.server, false), ("Password", &mut menu.password, true)] {
+            ui.label(label);
+            ui.add(egui::TextEdit::singleline(text).password(secret));
+            ui.end_row();
+        }
+    });
+    ui.checkbox(&mut menu.spectate, "Only watch");
+    let password = Some(menu.password.clone()).filter(|password| !password.is_empty());
+    big_button(ui, "Join").then(|| settings.server.trim().parse().map(|address| args.server(address, password)))
+}
+
+fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, mut live: Option<&mut Live>) {
+    let defaults = Tuning::default();
+    let tuning = scene.map_or(&defaults, |scene| &scene.rules.tuning);
+    for kit in tuning.playable() {
+        let name = tuning.hunter.name(kit);
+        if ui
+            .add_sized(
+                [WIDTH, 26.0],
+                egui::Button::selectable(settings.hunter == name, RichText::new(title(name)).size(16.0))
+                    .frame_when_inactive(true),
+            )
+            .clicked()
+        {
+            settings.hunter = name.to_owned();
+            live.iter_mut().for_each(|live| live.session().request(Request::Hunter(kit)));
+        }
+        ui.label(describe(&tuning.hunter[kit], tuning));
+    }
+    ui.weak("You change hunter when you next spawn.");
+}
+
+fn describe(kit: &Kit, tuning: &Tuning) -> String {
+    let attacks = [&kit.primary, &kit.secondary, &kit.ability]
+        .into_iter()
+        .filter_map(|part| part.id())
+        .map(|id| title(tuning.attack.name(id)));
+    let traits = [
+        (kit.sprints, "Sprints"),
+        (kit.shield, "Shield"),
+        (kit.carries, "Carries downed allies"),
+        (kit.empowered.id().is_some(), "Dash empowers a shot"),
+    ];
+    let traits = traits.into_iter().filter(|(has, _)| *has).map(|(_, name)| name.to_owned());
+    [format!("{} health", kit.health)].into_iter().chain(attacks).chain(traits).collect::<Vec<String>>().join(" · ")
+}

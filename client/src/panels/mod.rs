@@ -1,0 +1,82 @@
+//! The menu and the panels, and the keys that open them.
+
+mod curve;
+mod draft;
+mod menu;
+mod network;
+mod options;
+mod timeline;
+mod tuning;
+
+use std::fs::{self, File};
+use std::time::SystemTime;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+use swoop_shared::replay::EXTENSION;
+
+use crate::live::Live;
+use crate::scene::Scene;
+
+const TOAST_SECONDS: f32 = 8.0;
+
+#[derive(Resource, Default)]
+pub struct Panels {
+    pub menu: bool,
+    tuning: bool,
+    network: bool,
+    /// A line of news, and the seconds for which it still shows.
+    toast: (String, f32),
+}
+
+impl Panels {
+    fn tell(&mut self, news: impl Into<String>) {
+        self.toast = (news.into(), TOAST_SECONDS);
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    let in_scene = (tuning::draw, network::draw, timeline::draw).chain().run_if(resource_exists::<Scene>);
+    app.init_resource::<Panels>()
+        .init_resource::<menu::Menu>()
+        .add_systems(EguiPrimaryContextPass, (take_keys, in_scene, menu::draw, draw_toast).chain());
+}
+
+fn take_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    pads: Query<&Gamepad>,
+    live: Option<NonSend<Live>>,
+    mut panels: ResMut<Panels>,
+) {
+    panels.menu ^= keys.just_pressed(KeyCode::Escape) || pads.iter().any(|pad| pad.just_pressed(GamepadButton::Start));
+    panels.tuning ^= keys.just_pressed(KeyCode::F1);
+    panels.network ^= keys.just_pressed(KeyCode::F2);
+    if let Some(live) = live.filter(|_| keys.just_pressed(KeyCode::F8)) {
+        let folder = dirs::data_dir().unwrap_or_default().join("swoop").join("replays");
+        let path =
+            folder.join(format!("{}.{EXTENSION}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()));
+        let saved = fs::create_dir_all(&folder).and_then(|()| live.tape.save(File::create_new(&path)?));
+        let news = saved.map_or_else(
+            |error| format!("Cannot save {}: {error}", path.display()),
+            |()| format!("Saved {}", path.display()),
+        );
+        info!("{news}");
+        panels.tell(news);
+    }
+}
+
+fn draw_toast(mut contexts: EguiContexts, time: Res<Time<Real>>, mut panels: ResMut<Panels>) -> Result {
+    let (news, left) = &mut panels.toast;
+    *left -= time.delta_secs();
+    if *left > 0.0 {
+        egui::Area::new("toast".into()).anchor(Align2::CENTER_TOP, [0.0, 70.0]).interactable(false).show(
+            contexts.ctx_mut()?,
+            |ui| {
+                ui.set_max_width(560.0);
+                egui::Frame::popup(ui.style()).show(ui, |ui| ui.colored_label(Color32::WHITE, news.as_str()));
+            },
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! The network panel: the link, graphs of the last half minute, and the causes of corrections.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Ui};
+use egui_plot::{Line, Plot, Points};
+use swoop_shared::net::client::{Correction, Headless, Journal, Mailbox, Session, View};
+use swoop_shared::net::link::{LinkSpec, PRESETS};
+
+use super::Panels;
+use crate::graphics::Graphics;
+use crate::live::Live;
+use crate::scene::Scene;
+
+const HISTORY_SECONDS: f64 = 30.0;
+const SAMPLE_SECONDS: f64 = 0.5;
+const LISTED: usize = 4;
+
+#[derive(Default)]
+pub struct History {
+    /// Each with its time: the round trip in ms, the percentage of frames lost, and kB/s down and up.
+    samples: VecDeque<(f64, [f64; 4])>,
+    corrections: VecDeque<(f64, Correction)>,
+    /// The time, the newest frame's tick and the byte counts at the last sample, and the frames that have come since.
+    mark: (f64, u32, [usize; 2]),
+    frames: usize,
+}
+
+impl History {
+    fn read(&mut self, client: &Headless, now: f64) {
+        let (journal, mailbox, view) = (client.get::<Journal>(), client.get::<Mailbox>(), client.get::<View>());
+        self.frames += journal.frames.len();
+        self.corrections.extend(journal.correction.map(|correction| (now, correction)));
+        let ((then, tick, bytes), totals) = (self.mark, [mailbox.bytes_down, mailbox.bytes_up]);
+        if now - then >= SAMPLE_SECONDS {
+            let sent = (f64::from(view.newest().saturating_sub(tick)) / view.interval()).floor();
+            let loss = if sent > 0.0 { (1.0 - self.frames as f64 / sent).max(0.0) * 100.0 } else { 100.0 };
+            let [down, up] = [0, 1].map(|way| (totals[way] - bytes[way]) as f64 / (now - then) / 1e3);
+            let rtt = client.get::<Session>().round_trip.unwrap_or_default().as_secs_f64() * 1e3;
+            self.samples.extend((tick > 0).then_some((now, [rtt, loss, down, up])));
+            (self.mark, self.frames) = ((now, view.newest(), totals), 0);
+        }
+        self.samples.retain(|(when, _)| now - when < HISTORY_SECONDS);
+        self.corrections.retain(|(when, _)| now - when < HISTORY_SECONDS);
+    }
+
+    fn draw(&self, ui: &mut Ui, now: f64) {
+        let latest = self.samples.back().map_or([0.0; 4], |(_, values)| *values);
+        let mean_loss =
+            self.samples.iter().map(|(_, values)| values[1]).sum::<f64>() / self.samples.len().max(1) as f64;
+        let graphs: [(String, &[usize]); 3] = [
+            (format!("Round trip: {:.0} ms", latest[0]), &[0]),
+            (format!("Frames lost: {mean_loss:.1}%"), &[1]),
+            (format!("Down {:.1} kB/s, up {:.1} kB/s", latest[2], latest[3]), &[2, 3]),
+        ];
+        for (index, (heading, columns)) in graphs.into_iter().enumerate() {
+            ui.label(heading);
+            graph(index, 5.0).show(ui, |plot| {
+                for column in columns {
+                    plot.line(Line::new(
+                        "",
+                        self.samples.iter().map(|(when, values)| [when - now, values[*column]]).collect::<Vec<_>>(),
+                    ));
+                }
+            });
+        }
+        ui.label(format!("Corrections, in metres: {}", self.corrections.len()));
+        let sizes: Vec<[f64; 2]> =
+            self.corrections.iter().map(|(when, correction)| [when - now, correction.shift.length().into()]).collect();
+        graph(3, 0.5).show(ui, |plot| plot.points(Points::new("", sizes).radius(2.5).stems(0.0)));
+        for (when, Correction { shift, cause, field, .. }) in self.corrections.iter().rev().take(LISTED) {
+            ui.weak(format!("{:.0} s ago: {:.2} m by {}, first in {field}", now - when, shift.length(), cause.name()));
+        }
+    }
+}
+
+fn graph<'a>(index: usize, least_top: f64) -> Plot<'a> {
+    let plot = Plot::new(("network", index))
+        .height(62.0)
+        .include_x(-HISTORY_SECONDS)
+        .include_x(0.0)
+        .include_y(0.0)
+        .include_y(least_top);
+    plot.show_axes([false, true]).y_axis_min_width(28.0).allow_drag(false).allow_zoom(false).allow_scroll(false)
+}
+
+pub fn draw(
+    mut contexts: EguiContexts,
+    (time, scene, graphics): (Res<Time<Real>>, Res<Scene>, Res<Graphics>),
+    live: Option<NonSendMut<Live>>,
+    mut panels: ResMut<Panels>,
+    mut history: Local<History>,
+) -> Result {
+    let (context, Some(mut live), now) = (contexts.ctx_mut()?, live, time.elapsed_secs_f64()) else { return Ok(()) };
+    if live.is_added() {
+        *history = History::default();
+    }
+    history.read(&live.remote().client, now);
+
+    let (right, height) = (context.content_rect().right(), context.content_rect().height() - 70.0);
+    egui::Window::new("Network")
+        .open(&mut panels.network)
+        .default_pos([right - 320.0, 8.0])
+        .default_size([300.0, height])
+        .vscroll(true)
+        .show(context, |ui| {
+            let mut link = live.plan.link;
+            edit_link(ui, &mut link);
+            live.set_link(link);
+            ui.checkbox(&mut live.show_ghost, "Show the server's ghost of me");
+            let policy = format!("{:?}", scene.rules.tuning.onset.slow).to_lowercase();
+            ui.label(format!("Slows are {policy}. F3 flips that."));
+            ui.separator();
+            history.draw(ui, now);
+            ui.weak(format!(
+                "{:.0} frames a second; the game's own systems take {:.2} ms",
+                graphics.frames_per_second,
+                graphics.own_time.as_secs_f32() * 1e3
+            ));
+        });
+    Ok(())
+}
+
+fn edit_link(ui: &mut Ui, link: &mut LinkSpec) {
+    ui.horizontal_wrapped(|ui| {
+        PRESETS.into_iter().for_each(|(name, preset)| drop(ui.selectable_value(link, preset, name)))
+    });
+    for (name, value, range, unit) in link.keys() {
+        ui.add(egui::Slider::new(value, range).text(format!("{name}, {unit}")).max_decimals(1));
+    }
+}

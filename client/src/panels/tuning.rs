@@ -1,0 +1,171 @@
+//! The tuning panel, made from the tunables' own declarations.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Ui};
+use swoop_shared::net::join::Order;
+use swoop_shared::tuning::{Key, Policy, Tuning};
+use toml::{Table, Value};
+
+use super::draft::{Draft, value_at};
+use super::{Panels, curve};
+use crate::args::Args;
+use crate::hud::title;
+use crate::live::Live;
+use crate::scene::Scene;
+
+#[derive(Default)]
+pub struct State {
+    draft: Option<Draft>,
+    search: String,
+    file: Option<String>,
+    measured: curve::Measured,
+}
+
+pub fn draw(
+    mut contexts: EguiContexts,
+    (scene, args, keys): (Res<Scene>, Res<Args>, Res<ButtonInput<KeyCode>>),
+    live: Option<NonSendMut<Live>>,
+    mut panels: ResMut<Panels>,
+    state: Local<State>,
+) -> Result {
+    let (context, Some(mut live), mut state) = (contexts.ctx_mut()?, live, state) else { return Ok(()) };
+    let State { draft, search, file, measured } = &mut *state;
+    if keys.just_pressed(KeyCode::F3) {
+        panels.tell(flip_onset(&mut live, &scene));
+    }
+    if let Some(refusal) = live.orders.as_mut().and_then(|orders| orders.refusal()) {
+        panels.tell(refusal.to_string());
+        draft.iter_mut().for_each(|draft| draft.revert(&scene.rules));
+    }
+    if live.is_added() {
+        *draft = None;
+    }
+    if !panels.tuning {
+        return Ok(());
+    }
+
+    let draft = draft.get_or_insert_with(|| Draft::new(&scene.rules));
+    let file = file.get_or_insert_with(|| {
+        args.serve.game.tuning.as_ref().map_or("tuning.toml".to_owned(), |path| path.display().to_string())
+    });
+    let (mut news, height) = (None, context.content_rect().height() - 70.0);
+    egui::Window::new("Tuning").open(&mut panels.tuning).default_pos([8.0, 8.0]).default_size([370.0, height]).show(
+        context,
+        |ui| {
+            let editable = live.orders.is_some();
+            if !editable {
+                ui.label("Only the host or an admin may edit. Join with --admin-secret to do so.");
+            }
+            ui.horizontal(|ui| {
+                let shortcut = ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::Z));
+                if ui.add_enabled(editable && draft.can_undo(), egui::Button::new("Undo")).clicked()
+                    || (editable && shortcut)
+                {
+                    draft.undo();
+                }
+                if ui.button("Save to").clicked() {
+                    news = Some(draft.save(Path::new(file)).map_or_else(|error| error.0, |()| format!("Saved {file}")));
+                }
+                ui.text_edit_singleline(file);
+            });
+            ui.add_enabled_ui(editable, |ui| ui.horizontal(|ui| tools(ui, draft, &scene, &mut live)));
+            ui.add(egui::TextEdit::singleline(search).hint_text("Search the keys"));
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                curve::draw(ui, draft, &scene, measured, editable);
+                tables(ui, draft, &search.to_lowercase(), &scene.rules.tuning, editable);
+            });
+        },
+    );
+    draft.exchange(&scene.rules, live.orders.as_mut(), context.input(|input| input.pointer.any_down()));
+    news.into_iter().for_each(|news| panels.tell(news));
+    Ok(())
+}
+
+fn flip_onset(live: &mut Live, scene: &Scene) -> String {
+    let Some(orders) = &mut live.orders else {
+        return "Only the host or an admin may flip the onset policy".to_owned();
+    };
+    let policy = if scene.rules.tuning.onset.slow == Policy::Scheduled { "immediate" } else { "scheduled" };
+    orders.give(Order::Tune(format!("onset = {{ slow = '{policy}', knockback = '{policy}' }}")));
+    format!("Slows and knockback are now {policy}")
+}
+
+fn tools(ui: &mut Ui, draft: &mut Draft, scene: &Scene, live: &mut Live) {
+    ui.checkbox(&mut draft.cooldowns_off, "Cooldowns off");
+    let (Some(player), Some(own), Some(orders)) = (scene.focus, &scene.own, &mut live.orders) else { return };
+    let (tuning, layout) = (&scene.rules.tuning, &scene.rules.arena.layout);
+    let mut place = |kit: u8, at: Option<Vec3>| {
+        orders.give(Order::Place { player, hunter: tuning.hunter.name(kit).to_owned(), at })
+    };
+    ui.menu_button("Swap hunter", |ui| {
+        tuning
+            .playable()
+            .filter(|kit| ui.button(title(tuning.hunter.name(*kit))).clicked())
+            .for_each(|kit| place(kit, None))
+    });
+    ui.add_enabled_ui(!layout.station.is_empty(), |ui| {
+        ui.menu_button("Reset to a station", |ui| {
+            layout
+                .station
+                .iter()
+                .filter(|station| ui.button(&station.name).clicked())
+                .for_each(|station| place(own.hunter.kit, Some(station.at.get())));
+        })
+    });
+}
+
+/// A fold for each table, with the keys that match the search.
+fn tables(ui: &mut Ui, draft: &mut Draft, search: &str, tuning: &Tuning, editable: bool) {
+    let table_of = |key: &Key| key.path[..key.path.len() - 1].join(".");
+    let matches = |key: &&Key| {
+        search.is_empty() || key.path.join(".").contains(search) || key.help.to_lowercase().contains(search)
+    };
+    let keys: Vec<&Key> = draft.keys.iter().filter(matches).collect();
+    for keys in keys.chunk_by(|a, b| a.path[..a.path.len() - 1] == b.path[..b.path.len() - 1]) {
+        egui::CollapsingHeader::new(table_of(keys[0])).open((!search.is_empty()).then_some(true)).show(ui, |ui| {
+            ui.add_enabled_ui(editable, |ui| {
+                egui::Grid::new(table_of(keys[0]))
+                    .num_columns(2)
+                    .show(ui, |ui| keys.iter().for_each(|key| row(ui, key, &mut draft.values, tuning)))
+            });
+        });
+    }
+}
+
+fn row(ui: &mut Ui, key: &Key, values: &mut Table, tuning: &Tuning) {
+    let (name, Some(value)) = (&key.path[key.path.len() - 1], value_at(values, &key.path)) else { return };
+    ui.label(name).on_hover_text(key.help).on_disabled_hover_text(key.help);
+    match (value, &key.range) {
+        (Value::Float(number), Some(range)) => {
+            let (mut edited, range) = (*number, f64::from(*range.start())..=f64::from(*range.end()));
+            let decimals = if key.is_whole() { 0 } else { 3 };
+            let speed = if key.is_whole() { 0.1 } else { (number.abs() / 200.0).max(0.002) };
+            let drag = egui::DragValue::new(&mut edited)
+                .range(range)
+                .clamp_existing_to_range(false)
+                .speed(speed)
+                .max_decimals(decimals);
+            if ui.add(drag.suffix(format!(" {}", key.unit))).on_hover_text(key.help).changed() {
+                *number = curve::rounded(edited, decimals as i32);
+            }
+        }
+        (Value::Boolean(flag), _) => drop(ui.checkbox(flag, "")),
+        (Value::String(text), _) if name == "weapon" => drop(ui.text_edit_singleline(text)),
+        (Value::String(text), _) => {
+            let parts = if name == "dash" { tuning.dash.names() } else { tuning.attack.names() };
+            let choices: Vec<&str> = if key.choices.is_empty() {
+                [""].into_iter().chain(parts.iter().map(String::as_str)).collect()
+            } else {
+                key.choices.to_vec()
+            };
+            egui::ComboBox::from_id_salt(&key.path).selected_text(text.as_str()).show_ui(ui, |ui| {
+                choices.into_iter().for_each(|choice| drop(ui.selectable_value(text, choice.to_owned(), choice)));
+            });
+        }
+        (points, _) => curve::edit(ui, points, None, 90.0),
+    }
+    ui.end_row();
+}

@@ -1,0 +1,118 @@
+//! Plays a replay's frames as the [`Scene`]: paused, scrubbed, stepped or at another speed.
+
+use bevy::prelude::*;
+use swoop_shared::event::PlayerId;
+use swoop_shared::file::FileError;
+use swoop_shared::game::Board;
+use swoop_shared::net::client::Happening;
+use swoop_shared::pose::Pose;
+use swoop_shared::replay::{Moment, Replay};
+use swoop_shared::time::{TICK_HZ, Tick};
+
+use crate::Stage;
+use crate::scene::Scene;
+
+/// A move further than this in one frame is a seek, and plays none of the events on the way.
+const MAX_PLAYED_TICKS: Tick = 2 * TICK_HZ;
+/// How much of the predicted path is drawn.
+const PATH_TICKS: Tick = TICK_HZ;
+
+#[derive(Resource)]
+pub struct Viewer {
+    pub replay: Replay,
+    pub tick: f64,
+    pub speed: f32,
+    pub paused: bool,
+    pub focus: Option<PlayerId>,
+    /// The tick on the last frame.
+    shown: f64,
+    /// The stretches last unpacked, each with its first tick.
+    unpacked: Vec<(Tick, Vec<Moment>)>,
+}
+
+impl Viewer {
+    pub fn new(replay: Replay) -> Result<Self, FileError> {
+        let first = replay
+            .stretches
+            .first()
+            .ok_or_else(|| FileError(format!("{} was cut short before its first ticks", replay.name)))?;
+        replay.moments(first)?;
+        Ok(Self {
+            focus: replay.header.witness,
+            replay,
+            tick: 0.0,
+            speed: 1.0,
+            paused: false,
+            shown: 0.0,
+            unpacked: Vec::new(),
+        })
+    }
+
+    pub fn last_tick(&self) -> f64 {
+        f64::from(self.replay.ticks() - 1)
+    }
+
+    /// A damaged stretch shows nothing.
+    fn moment(&mut self, tick: Tick) -> Option<&Moment> {
+        let stretch = self.replay.stretch_at(tick)?;
+        if self.unpacked.iter().all(|(start, _)| *start != stretch.ticks.start) {
+            let moments = self.replay.moments(stretch).inspect_err(|error| warn!("{error}")).unwrap_or_default();
+            self.unpacked.insert(0, (stretch.ticks.start, moments));
+            self.unpacked.truncate(3);
+        }
+        let (start, moments) = self.unpacked.iter().find(|(start, _)| *start == stretch.ticks.start)?;
+        moments.get((tick - start) as usize)
+    }
+
+    fn poses(&mut self, tick: Tick) -> Vec<Pose> {
+        self.moment(tick).map(|moment| moment.poses.iter().map(|pose| Pose::from(*pose)).collect()).unwrap_or_default()
+    }
+
+    fn scene(&mut self) -> Option<Scene> {
+        let (tick, before) = (self.tick as Tick, std::mem::replace(&mut self.shown, self.tick));
+        let stretch = self.replay.stretch_at(tick)?;
+        let (rules, mut board) = (stretch.rules.clone(), Board::default());
+        for earlier in stretch.ticks.start..=tick {
+            self.moment(earlier)
+                .into_iter()
+                .flat_map(|moment| moment.bulletins.clone())
+                .for_each(|bulletin| board.apply(bulletin));
+        }
+        board.roster.retain(|_, profile| rules.tuning.hunter.get(profile.kit).is_some());
+
+        let played = (before as Tick + 1..=tick)
+            .filter(|_| self.tick - before <= f64::from(MAX_PLAYED_TICKS))
+            .collect::<Vec<Tick>>();
+        let mut happenings = Vec::new();
+        for tick in played {
+            let events = self.moment(tick).into_iter().flat_map(|moment| &moment.events);
+            happenings.extend(events.map(|&(player, event)| Happening { player, tick, event }));
+        }
+        let poses = Pose::between(&self.poses(tick), &self.poses(tick + 1), self.tick.fract() as f32);
+        self.focus = self.focus.filter(|id| board.roster.contains_key(id)).or(board.roster.keys().next().copied());
+        Some(Scene {
+            rules,
+            tick: self.replay.header.first_tick.saturating_add(tick),
+            elapsed: ((self.tick - before).abs() as f32 / TICK_HZ as f32).min(1.0),
+            standing: board.standing,
+            roster: board.roster,
+            focus: self.focus,
+            own: None,
+            poses,
+            happenings,
+            ghost: (tick.saturating_sub(PATH_TICKS)..=tick).filter_map(|tick| self.moment(tick)?.predicted).collect(),
+        })
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, advance.in_set(Stage::Advance).run_if(resource_exists::<Viewer>));
+}
+
+fn advance(time: Res<Time<Real>>, mut viewer: ResMut<Viewer>, mut commands: Commands) {
+    let played = if viewer.paused { 0.0 } else { time.delta_secs() * viewer.speed * TICK_HZ as f32 };
+    viewer.tick = (viewer.tick + f64::from(played)).clamp(0.0, viewer.last_tick());
+    if let Some(scene) = viewer.scene() {
+        commands.insert_resource(scene);
+    }
+}

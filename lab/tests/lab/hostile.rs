@@ -1,0 +1,232 @@
+//! Damaged packets and files, and clients that cheat.
+
+use std::fs;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use lightyear::prelude::{ConnectionSystems, Link};
+use lightyear::transport::plugin::TransportSystems;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use swoop_lab::probe::Reflex;
+use swoop_lab::rig::Rig;
+use swoop_lab::scenario::Scenario;
+use swoop_server::Config;
+use swoop_shared::arena::Arena;
+use swoop_shared::file::{FileError, Source};
+use swoop_shared::game::{MAX_PLAYERS, MatchMode};
+use swoop_shared::input::{Buttons, Input};
+use swoop_shared::net::Bytes;
+use swoop_shared::net::client::{Headless, Mailbox, Status, Ticket, View};
+use swoop_shared::net::join::Hello;
+use swoop_shared::net::link::LinkSpec;
+use swoop_shared::net::screen::Screen;
+use swoop_shared::replay::{Replay, Rerun};
+use swoop_shared::time::{DT, TICK_HZ};
+use swoop_shared::tuning::Tuning;
+
+use crate::{config, hello, level, repository};
+
+/// The bytes emptied, truncated, altered, repeated as they are, or replaced by random ones.
+fn mangle(rng: &mut Pcg32, bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    match rng.random_range(0..16) {
+        0 => bytes.clear(),
+        1..=3 => bytes.truncate(rng.random_range(0..=bytes.len())),
+        4..=12 if !bytes.is_empty() => {
+            for _ in 0..rng.random_range(1..=3) {
+                let index = rng.random_range(0..bytes.len());
+                bytes[index] = *[0, 0xff, bytes[index] ^ 1, rng.random(), rng.random()].choose(rng).unwrap();
+            }
+        }
+        13 => {}
+        _ => bytes = (0..rng.random_range(1..1400)).map(|_| rng.random()).collect(),
+    }
+    bytes
+}
+
+fn with_an_honest_runner() -> Rig {
+    let mut rig = Rig::new(level(&Tuning::default()));
+    rig.join(hello("Honest"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
+    rig.sync().unwrap();
+    rig.run(5 * TICK_HZ);
+    rig.peers[0].meter = default();
+    rig
+}
+
+#[track_caller]
+fn assert_undisturbed(rig: &Rig) {
+    let honest = &rig.peers[0];
+    assert_eq!((honest.session().status, honest.drift.wrong_ticks), (Status::Playing, 0));
+    assert_eq!((honest.meter.corrections.len(), honest.meter.starved_frames), (0, 0));
+}
+
+#[test]
+fn forged_packets_before_and_after_joining_disturb_neither_end() {
+    let (mut rig, mut rng) = (with_an_honest_runner(), Pcg32::seed_from_u64(1));
+    let (mut up, mut down) = (vec![Bytes::new()], vec![Bytes::new()]);
+    // A token that nobody uses keeps the server open to strangers' requests.
+    rig.server.admit(hello("Absent")).unwrap();
+    rig.join(hello("Joining"), Reflex::default(), "regional".parse().unwrap()).unwrap();
+    for _ in 0..2000 {
+        for peer in &rig.peers {
+            up.extend(peer.up.in_flight().cloned());
+            down.extend(peer.down.in_flight().cloned());
+        }
+        for _ in 0..50 {
+            // Half of the strangers forge a player's address.
+            let stranger = SocketAddr::from((Ipv4Addr::new(127, 0, 0, 2), rng.random()));
+            let from = if rng.random() { stranger } else { rig.peers.choose(&mut rng).unwrap().address };
+            let [to_server, to_client] = [&up, &down].map(|seen| {
+                let packet = seen.choose(&mut rng).unwrap();
+                Bytes::from(mangle(&mut rng, packet))
+            });
+            rig.server.receive(from, to_server);
+            rig.peers[rng.random_range(0..2)].client.get_mut::<Mailbox>().deliver(to_client);
+        }
+        rig.tick();
+    }
+    assert_undisturbed(&rig);
+    assert_eq!((rig.peers[1].session().status, rig.server.game().players().count()), (Status::Playing, 2));
+
+    let entities = rig.server.entity_count();
+    rig.run(15 * TICK_HZ);
+    assert!(entities <= rig.server.entity_count() + 8, "strangers held {entities} entities");
+}
+
+/// Adds damaged copies of each packet inside the encryption, as only the other end of the session could.
+fn corrupt(client: &mut Headless, seed: u64, outgoing: bool, copies: usize) {
+    let mut rng = Pcg32::seed_from_u64(seed);
+    let system = move |mut link: Single<&mut Link>| {
+        let packets: Vec<Vec<u8>> = match outgoing {
+            true => link.send.drain().map(|packet| packet.to_vec()).collect(),
+            false => link.recv.drain().map(|packet| packet.to_vec()).collect(),
+        };
+        for packet in packets {
+            for bytes in (0..copies).map(|_| mangle(&mut rng, &packet)).chain([packet.clone()]) {
+                let bytes = Bytes::from(bytes);
+                match outgoing {
+                    true => link.send.push(bytes),
+                    false => link.recv.push_raw(lightyear::link::recv_payload_from_bytes(bytes)),
+                }
+            }
+        }
+    };
+    match outgoing {
+        true => client
+            .app_mut()
+            .add_systems(PostUpdate, system.after(TransportSystems::Send).before(ConnectionSystems::Send)),
+        false => client.app_mut().add_systems(PreUpdate, system.after(ConnectionSystems::Receive).before(Screen)),
+    };
+}
+
+#[test]
+fn a_joined_client_that_sends_rubbish_disturbs_nobody_else() {
+    let mut rig = with_an_honest_runner();
+    for seed in 0..10 {
+        rig.join(hello("Rogue"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
+        rig.sync().unwrap();
+        corrupt(&mut rig.peers[1].client, seed, true, 25);
+        rig.run(400);
+        rig.leave(1);
+    }
+    assert_undisturbed(&rig);
+}
+
+#[test]
+fn a_server_that_sends_rubbish_does_not_crash_a_client() {
+    let mut rig = Rig::new(Config { bots: Some(4), ..config("islands", MatchMode::Brawl) });
+    for seed in 0..20 {
+        rig.join(hello("Victim"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
+        rig.sync().unwrap();
+        corrupt(&mut rig.peers[0].client, seed, false, 25);
+        rig.run(200);
+        let seen = rig.peers[0].client.get::<View>().poses();
+        assert!(seen.len() <= MAX_PLAYERS && seen.iter().all(|pose| pose.pos.is_finite()));
+        rig.leave(0);
+    }
+}
+
+#[test]
+fn a_token_admits_once() {
+    let mut rig = Rig::new(level(&Tuning::default()));
+    let welcome = rig.server.admit(hello("Twice")).unwrap();
+    let enter = |rig: &mut Rig| {
+        rig.connect(Ticket::try_from(welcome.clone()).unwrap(), Reflex::default(), LinkSpec::PERFECT);
+        rig.run(3 * TICK_HZ);
+        (rig.peers.last().unwrap().id().is_some(), rig.server.game().players().count())
+    };
+    assert_eq!(enter(&mut rig), (true, 1));
+    rig.server.admit(hello("Absent")).unwrap();
+    assert_eq!(enter(&mut rig), (false, 1));
+    rig.leave(0);
+    assert_eq!(enter(&mut rig), (false, 0));
+}
+
+#[test]
+fn a_fast_clock_and_a_mashed_button_gain_neither_ground_nor_dashes() {
+    let tuning = Tuning::default();
+    let play = |clock_rate: f64, buttons: Buttons| {
+        let mut rig = Rig::new(level(&tuning));
+        let masher = Reflex::new(move |senses| {
+            Input::new(if senses.now % 2 == 0 { buttons } else { Buttons::empty() }, Vec2::X, Vec2::X)
+        });
+        rig.join(Hello { hunter: Some("kai".to_owned()), ..hello("Cheat") }, masher, LinkSpec::PERFECT).unwrap();
+        rig.sync().unwrap();
+        rig.run(TICK_HZ);
+        rig.peers[0].clock_rate = clock_rate;
+        let place = |rig: &Rig| rig.server.game().players().next().unwrap().hunter.pos.x;
+        let (start, mut dashes) = (place(&rig), 0);
+        for _ in 0..10 * TICK_HZ {
+            rig.tick();
+            dashes += rig.server.game().events().iter().filter(|(_, event)| event.name() == "teledash").count();
+        }
+        (place(&rig) - start, dashes)
+    };
+    assert!(play(3.0, Buttons::empty()).0 <= play(1.0, Buttons::empty()).0 + tuning.motor.run_speed * DT);
+    // Its cooldown is four seconds.
+    assert!((1..=3).contains(&play(3.0, Buttons::DASH).1));
+}
+
+#[test]
+fn a_damaged_replay_is_refused_or_played_but_never_a_crash() {
+    let (bytes, mut rng) = (fs::read(repository().join(crate::replays::SAMPLE)).unwrap(), Pcg32::seed_from_u64(2));
+    let mut played = 0;
+    for _ in 0..1500 {
+        match Replay::read("damaged.swoop".to_owned(), &mangle(&mut rng, &bytes)[..]) {
+            Err(error) => assert!(error.0.contains("damaged.swoop"), "{error}"),
+            Ok(replay) => {
+                replay.stretches.iter().for_each(|stretch| drop(replay.moments(stretch)));
+                let rerun = Rerun::new(&replay, Arc::clone(&replay.rules));
+                played += usize::from(rerun.and_then(|rerun| rerun.verify(drop)).is_ok());
+            }
+        }
+    }
+    assert!(played > 100);
+}
+
+#[test]
+fn a_damaged_text_file_is_refused_by_name_or_read_but_never_a_crash() {
+    let (mut rng, tuning) = (Pcg32::seed_from_u64(3), Tuning::default());
+    type Read<'a> = &'a dyn Fn(&Source) -> Result<(), FileError>;
+    let readers: [(&str, Read); 3] = [
+        ("assets/tuning.toml", &|source| tuning.overlaid(source).map(drop)),
+        ("assets/arenas/islands.toml", &|source| Arena::read_for_match(source).map(drop)),
+        ("assets/scenarios/combat/attack-slow.toml", &|source| {
+            Scenario::parse(source, Path::new(""), &tuning).map(drop)
+        }),
+    ];
+    for (path, read) in readers {
+        let (bytes, mut accepted) = (fs::read(repository().join(path)).unwrap(), 0);
+        for _ in 0..1500 {
+            match read(&Source::new("damaged.toml", String::from_utf8_lossy(&mangle(&mut rng, &bytes)))) {
+                Ok(()) => accepted += 1,
+                Err(error) => assert!(error.0.contains("damaged.toml"), "{error}"),
+            }
+        }
+        assert!((50..1400).contains(&accepted), "{path}: {accepted}");
+    }
+}

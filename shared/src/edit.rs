@@ -1,0 +1,70 @@
+//! Saves changes into a TOML file that a person also edits, keeping its comments and its layout.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use toml::{Table, Value};
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use crate::file::{FileError, Source};
+
+/// The keys of `after` whose values differ from those in `before`.
+pub fn changes(before: &Table, after: &Table) -> Table {
+    let change = |(key, value): (&String, &Value)| match (before.get(key), value) {
+        (Some(old), _) if old == value => None,
+        (Some(Value::Table(old)), Value::Table(new)) => Some((key.clone(), changes(old, new).into())),
+        _ => Some((key.clone(), value.clone())),
+    };
+    after.iter().filter_map(change).collect()
+}
+
+/// A file's text, which is empty if there is no such file yet.
+pub fn read_or_empty(path: &Path) -> Result<Source, FileError> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Source::new(path.display().to_string(), "")),
+        _ => Source::read(path),
+    }
+}
+
+/// Writes `source` to `path` with `changes` made. A failure leaves the file as it was.
+pub fn save(path: &Path, source: &Source, changes: &Table) -> Result<(), FileError> {
+    let failed = |error: &dyn std::error::Error| FileError(format!("cannot save {}: {error}", path.display()));
+    let mut document: DocumentMut = source.text().parse().map_err(|error| failed(&error))?;
+    apply(document.as_table_mut(), changes);
+    let text = document.to_string();
+    let text = if source.text().contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
+
+    // A link stays a link: the new file replaces the one that it points to.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = target.with_added_extension("new");
+    let folder = fs::create_dir_all(target.parent().unwrap_or(Path::new("")));
+    folder
+        .and_then(|()| fs::write(&draft, text))
+        .and_then(|()| fs::rename(&draft, &target))
+        .map_err(|error| failed(&error))
+}
+
+fn apply(table: &mut dyn TableLike, changes: &Table) {
+    for (key, change) in changes {
+        if let Value::Table(changes) = change {
+            let mut fresh = toml_edit::Table::new();
+            fresh.set_implicit(true);
+            if table.get(key).is_none_or(|item| !item.is_table_like()) {
+                table.insert(key, Item::Table(fresh));
+            }
+            if let Some(inner) = table.get_mut(key).and_then(Item::as_table_like_mut) {
+                apply(inner, changes);
+            }
+            continue;
+        }
+        let mut value: toml_edit::Value = change.to_string().parse().expect("it was just written as TOML");
+        match table.get_mut(key).and_then(Item::as_value_mut) {
+            Some(old) => {
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
+            }
+            None => drop(table.insert(key, Item::Value(value))),
+        }
+    }
+}
