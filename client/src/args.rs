@@ -30,6 +30,12 @@ pub struct Args {
     /// Watch a replay
     #[arg(long, value_name = "FILE", conflicts_with = "connect", conflicts_with_all = EMBEDDED_ONLY)]
     pub replay: Option<PathBuf>,
+    /// Open the replay paused at this tick
+    #[arg(long, value_name = "TICK", requires = "replay")]
+    pub tick: Option<u32>,
+    /// The player of the replay to follow
+    #[arg(long, value_name = "NAME", requires = "replay")]
+    pub follow: Option<String>,
     /// The name that other players see [default: from the settings]
     #[arg(long, value_name = "N", value_parser = check_name)]
     name: Option<String>,

@@ -46,7 +46,11 @@ fn main() -> ExitCode {
 fn run(args: Args) -> anyhow::Result<()> {
     let settings = Settings::load()?;
     let plan = args.plan(&settings)?;
-    let viewer = args.replay.as_ref().map(|path| Replay::open(path).and_then(Viewer::new)).transpose()?;
+    let viewer = args
+        .replay
+        .as_ref()
+        .map(|path| Viewer::new(Replay::open(path)?, args.tick, args.follow.as_deref()))
+        .transpose()?;
     window::require_display()?;
     // The thread pools are the process's, and the first app to ask decides their size.
     TaskPoolOptions::default().create_default_pools();

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use swoop_shared::event::PlayerId;
-use swoop_shared::file::FileError;
+use swoop_shared::file::{FileError, find_name};
 use swoop_shared::game::Board;
 use swoop_shared::net::client::Happening;
 use swoop_shared::pose::Pose;
@@ -14,6 +14,8 @@ use crate::scene::Scene;
 
 /// A move further than this in one frame is a seek, and plays none of the events on the way.
 const MAX_PLAYED_TICKS: Tick = 2 * TICK_HZ;
+/// A replay that opens at a tick shows the effects of this many before it.
+const LEAD_IN_TICKS: f64 = 15.0;
 /// How much of the predicted path is drawn.
 const PATH_TICKS: Tick = TICK_HZ;
 
@@ -31,21 +33,31 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(replay: Replay) -> Result<Self, FileError> {
+    /// With a tick, it is paused there.
+    pub fn new(replay: Replay, tick: Option<Tick>, follow: Option<&str>) -> Result<Self, FileError> {
         let first = replay
             .stretches
             .first()
             .ok_or_else(|| FileError(format!("{} was cut short before its first ticks", replay.name)))?;
         replay.moments(first)?;
-        Ok(Self {
+        if tick.is_some_and(|tick| tick >= replay.ticks()) {
+            return Err(FileError(format!("--tick must be below {}, where {} ends", replay.ticks(), replay.name)));
+        }
+        let mut viewer = Self {
             focus: replay.header.witness,
             replay,
-            tick: 0.0,
+            tick: tick.map_or(0.0, f64::from),
             speed: 1.0,
-            paused: false,
+            paused: tick.is_some(),
             shown: 0.0,
             unpacked: Vec::new(),
-        })
+        };
+        if let Some((name, scene)) = follow.zip(viewer.scene()) {
+            let index = find_name(name, scene.roster.values().map(|profile| profile.name.as_str()));
+            viewer.focus = scene.roster.keys().nth(index.map_err(|why| FileError(format!("--follow {why}")))?).copied();
+        }
+        viewer.shown = (viewer.tick - LEAD_IN_TICKS).max(0.0);
+        Ok(viewer)
     }
 
     pub fn last_tick(&self) -> f64 {

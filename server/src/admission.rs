@@ -12,7 +12,6 @@ use swoop_shared::event::PlayerId;
 use swoop_shared::game::Entry;
 use swoop_shared::net::TIMEOUT;
 use swoop_shared::net::clock::RoundTrip;
-use swoop_shared::net::inputs::Inputs;
 use swoop_shared::net::join::{Answer, Hello, Refusal, Welcome, check_name};
 use swoop_shared::net::protocol::{Notice, OwnHunter, OwnTally, Reliable, Request, VERSION};
 use swoop_shared::time::{TICK, TICK_HZ, Tick};
@@ -33,7 +32,7 @@ pub const GRACE_TICKS: Tick = 10 * TICK_HZ;
 #[require(RoundTrip, Uplink, Stream, Informed)]
 pub struct Seat {
     pub name: String,
-    /// Its player, and the entity that carries its inputs in and its hunter out. A spectator has neither.
+    /// Its player, and the entity that carries its hunter out. A spectator has neither.
     pub playing: Option<(PlayerId, Entity)>,
     /// The player whose surroundings it is shown.
     pub focus: Option<PlayerId>,
@@ -127,7 +126,6 @@ fn seat(
         let hunter = commands.spawn((
             OwnHunter(game.game.player(player).map(|player| player.hunter).unwrap_or_default()),
             OwnTally::default(),
-            Inputs::default(),
             Replicate::to_clients(NetworkTarget::Single(peer)),
             PredictionTarget::to_clients(NetworkTarget::Single(peer)),
             ControlledBy { owner: added.entity, lifetime: Lifetime::SessionBased },

@@ -8,6 +8,7 @@ use lightyear::prelude::*;
 use lightyear::transport::plugin::TransportSystems;
 use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::game::Match;
+use swoop_shared::hunter::Stance;
 use swoop_shared::net::clock::RoundTrip;
 use swoop_shared::net::frame::{Frame, MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
 use swoop_shared::net::protocol::{FrameAck, Unreliable};
@@ -46,7 +47,7 @@ struct Queued {
 }
 
 impl Stream {
-    fn acknowledge(&mut self, ack: &FrameAck) {
+    pub fn acknowledge(&mut self, ack: &FrameAck) {
         if let Some(index) = self.frames.iter().position(|(tick, _)| *tick as u8 == ack.tick) {
             self.frames.drain(..index);
             self.acknowledged = self.frames.front().map(|(tick, _)| *tick);
@@ -92,21 +93,18 @@ pub fn plugin(app: &mut App) {
     let interval = TICK * TICK_HZ / app.world().resource::<Game>().config.snapshot_hz.into();
     app.insert_resource(ReplicationMetadata::new(interval))
         .insert_resource(FrameTimer(Timer::new(interval, TimerMode::Repeating)))
-        .add_systems(PreUpdate, take_acks.after(MessageSystems::Receive))
         .add_systems(FixedUpdate, queue_events.after(Play))
         .add_systems(Update, send_frames)
         .add_systems(PostUpdate, drop_bare_acks.after(TransportSystems::Send).before(ConnectionSystems::Send));
 }
 
-fn take_acks(mut links: Query<(&mut Stream, &mut MessageReceiver<FrameAck>)>) {
-    for (mut stream, mut acks) in &mut links {
-        acks.receive().for_each(|ack| stream.acknowledge(&ack));
-    }
-}
-
-/// Where a client is looking. A spectator whose player has left watches the first.
+/// Where a client is looking. A spectator whose player has left watches the first, and one who is out for the
+/// round watches the first ally who stands.
 fn viewpoint(seat: &Seat, game: &Match) -> Vec3 {
-    seat.focus.and_then(|id| game.player(id)).or(game.players().next()).map_or(Vec3::ZERO, |player| player.hunter.pos)
+    let Some(focus) = seat.focus.and_then(|id| game.player(id)).or(game.players().next()) else { return Vec3::ZERO };
+    let out = focus.hunter.stance() == Stance::Dead && game.standing().circle(game.now(), game.rules()).is_some();
+    let ally = || game.players().find(|other| other.is_standing() && other.profile.is_ally(&focus.profile));
+    out.then(ally).flatten().unwrap_or(focus).hunter.pos
 }
 
 fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {

@@ -1,5 +1,6 @@
 //! Starts Swoop's real binaries for tests, and ends each one that it started.
 
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -43,6 +44,8 @@ pub fn json(command: &mut Command) -> serde_json::Value {
 pub struct Process {
     child: Child,
     lines: Receiver<String>,
+    /// The lines that have come, and that nobody has waited for yet.
+    unclaimed: RefCell<Vec<String>>,
 }
 
 impl Process {
@@ -54,7 +57,7 @@ impl Process {
         let (sender, lines) = channel();
         forward(child.stdout.take().expect("it is piped"), sender.clone());
         forward(child.stderr.take().expect("it is piped"), sender);
-        Self { child, lines }
+        Self { child, lines, unclaimed: RefCell::default() }
     }
 
     /// Starts a server on a free loopback port, and returns it with its address.
@@ -71,14 +74,15 @@ impl Process {
     /// Waits for a line, on either output, that holds `text`.
     #[track_caller]
     pub fn wait_for(&self, text: &str) -> String {
-        let (deadline, mut seen) = (Instant::now() + PATIENCE, Vec::new());
-        while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            if line.contains(text) {
-                return line;
+        let (deadline, mut seen) = (Instant::now() + PATIENCE, self.unclaimed.borrow_mut());
+        loop {
+            if let Some(index) = seen.iter().position(|line| line.contains(text)) {
+                return seen.remove(index);
             }
+            let line = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            let line = line.unwrap_or_else(|_| panic!("no line held {text:?}:\n{}", seen.join("\n")));
             seen.push(line);
         }
-        panic!("no line held {text:?}:\n{}", seen.join("\n"));
     }
 
     pub fn id(&self) -> u32 {

@@ -163,7 +163,7 @@ fn main_page(
     if big_button(ui, "Quit") {
         commands.write_message(AppExit::Success);
     }
-    ui.weak("F1 tuning · F2 network · F3 flip the onset policy · F8 save the last 30 s");
+    ui.weak("F1 tuning · F2 network · F3 onset policy · F8 save a replay");
     practise.then(|| {
         let mut args = args.clone();
         (args.serve.game.mode, args.serve.game.arena, args.bots) = (MatchMode::Practice, None, None);

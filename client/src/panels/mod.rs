@@ -38,9 +38,26 @@ impl Panels {
 
 pub fn plugin(app: &mut App) {
     let in_scene = (tuning::draw, network::draw, timeline::draw).chain().run_if(resource_exists::<Scene>);
-    app.init_resource::<Panels>()
-        .init_resource::<menu::Menu>()
-        .add_systems(EguiPrimaryContextPass, (take_keys, in_scene, menu::draw, draw_toast).chain());
+    app.init_resource::<Panels>().init_resource::<menu::Menu>().add_systems(
+        EguiPrimaryContextPass,
+        (set_style.run_if(run_once), take_keys, in_scene, menu::draw, draw_toast).chain(),
+    );
+}
+
+/// The night sky's colours, and text bright enough to read over the game.
+fn set_style(mut contexts: EguiContexts) -> Result {
+    let mut visuals = egui::Visuals::dark();
+    (visuals.window_fill, visuals.extreme_bg_color) = (Color32::from_rgb(30, 26, 56), Color32::from_rgb(14, 11, 32));
+    visuals.weak_text_color = Some(Color32::from_gray(165));
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.fg_stroke.color = Color32::from_gray(215);
+    widgets.inactive.fg_stroke.color = Color32::from_gray(235);
+    for (widget, lift) in [(&mut widgets.inactive, 0), (&mut widgets.hovered, 25), (&mut widgets.open, 0)] {
+        widget.bg_fill = Color32::from_rgb(66 + lift, 62 + lift, 110 + lift);
+        widget.weak_bg_fill = widget.bg_fill;
+    }
+    contexts.ctx_mut()?.set_visuals(visuals);
+    Ok(())
 }
 
 fn take_keys(
@@ -70,7 +87,7 @@ fn draw_toast(mut contexts: EguiContexts, time: Res<Time<Real>>, mut panels: Res
     let (news, left) = &mut panels.toast;
     *left -= time.delta_secs();
     if *left > 0.0 {
-        egui::Area::new("toast".into()).anchor(Align2::CENTER_TOP, [0.0, 70.0]).interactable(false).show(
+        egui::Area::new("toast".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -150.0]).interactable(false).show(
             contexts.ctx_mut()?,
             |ui| {
                 ui.set_max_width(560.0);

@@ -83,7 +83,12 @@ fn graph<'a>(index: usize, least_top: f64) -> Plot<'a> {
         .include_x(0.0)
         .include_y(0.0)
         .include_y(least_top);
-    plot.show_axes([false, true]).y_axis_min_width(28.0).allow_drag(false).allow_zoom(false).allow_scroll(false)
+    plot.grid_spacing(4.0..=40.0)
+        .show_axes([false, true])
+        .y_axis_min_width(28.0)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
 }
 
 pub fn draw(

@@ -30,6 +30,9 @@ use swoop_shared::tuning::Tuning;
 
 use crate::{config, hello, level, repository};
 
+/// How many damaged copies go with each packet. With many more, the server would drop the oldest unread.
+const COPIES: usize = 25;
+
 /// The bytes emptied, truncated, altered, repeated as they are, or replaced by random ones.
 fn mangle(rng: &mut Pcg32, bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
@@ -98,7 +101,7 @@ fn forged_packets_before_and_after_joining_disturb_neither_end() {
 }
 
 /// Adds damaged copies of each packet inside the encryption, as only the other end of the session could.
-fn corrupt(client: &mut Headless, seed: u64, outgoing: bool, copies: usize) {
+fn corrupt(client: &mut Headless, seed: u64, outgoing: bool) {
     let mut rng = Pcg32::seed_from_u64(seed);
     let system = move |mut link: Single<&mut Link>| {
         let packets: Vec<Vec<u8>> = match outgoing {
@@ -106,7 +109,7 @@ fn corrupt(client: &mut Headless, seed: u64, outgoing: bool, copies: usize) {
             false => link.recv.drain().map(|packet| packet.to_vec()).collect(),
         };
         for packet in packets {
-            for bytes in (0..copies).map(|_| mangle(&mut rng, &packet)).chain([packet.clone()]) {
+            for bytes in (0..COPIES).map(|_| mangle(&mut rng, &packet)).chain([packet.clone()]) {
                 let bytes = Bytes::from(bytes);
                 match outgoing {
                     true => link.send.push(bytes),
@@ -129,7 +132,7 @@ fn a_joined_client_that_sends_rubbish_disturbs_nobody_else() {
     for seed in 0..10 {
         rig.join(hello("Rogue"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
         rig.sync().unwrap();
-        corrupt(&mut rig.peers[1].client, seed, true, 25);
+        corrupt(&mut rig.peers[1].client, seed, true);
         rig.run(400);
         rig.leave(1);
     }
@@ -137,13 +140,17 @@ fn a_joined_client_that_sends_rubbish_disturbs_nobody_else() {
 }
 
 #[test]
-fn a_server_that_sends_rubbish_does_not_crash_a_client() {
+fn a_server_that_sends_rubbish_ends_at_most_the_session() {
     let mut rig = Rig::new(Config { bots: Some(4), ..config("islands", MatchMode::Brawl) });
-    for seed in 0..20 {
+    let (mut seeds, mut packets) = (0.., 0);
+    while packets < 100_000 {
         rig.join(hello("Victim"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
         rig.sync().unwrap();
-        corrupt(&mut rig.peers[0].client, seed, false, 25);
-        rig.run(200);
+        corrupt(&mut rig.peers[0].client, seeds.next().unwrap(), false);
+        for _ in 0..200 {
+            packets += COPIES * usize::from(rig.peers[0].session().status == Status::Playing);
+            rig.tick();
+        }
         let seen = rig.peers[0].client.get::<View>().poses();
         assert!(seen.len() <= MAX_PLAYERS && seen.iter().all(|pose| pose.pos.is_finite()));
         rig.leave(0);

@@ -81,7 +81,7 @@ fn the_sample_of_format_1_opens_whole() {
     assert!(moments.iter().all(|moment| moment.poses.len() == 4));
     let counts =
         [moments.iter().map(|moment| moment.events.len()).sum(), inputs.map(|tick| tick.inputs.len()).sum::<usize>()];
-    assert_eq!(counts, [0, 0]);
+    assert_eq!(counts, [101, 1920]);
 }
 
 #[test]

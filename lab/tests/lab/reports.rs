@@ -16,7 +16,7 @@ use crate::{link, tuned};
 fn a_coyote_window_that_differs_between_client_and_server_shows_in_that_row_only() {
     let rows = |server: &str, client: Option<&str>| {
         let rules = Rules { tuning: tuned(server), ..Rules::load("islands", None).unwrap() };
-        let links = vec![("steady".to_owned(), link("rtt=100").link)];
+        let links = vec![("steady".to_owned(), link("rtt=200").link)];
         let plan = report::Plan { client_tuning: client.map(tuned), links, ..report::Plan::new(rules, 4, 0) };
         let rows = plan.mechanics(&ProgressBar::hidden()).unwrap().into_iter();
         rows.map(|row| (row.name, row.cells[0].succeeded, row.cells[0].corrected)).collect::<Vec<_>>()

@@ -77,7 +77,7 @@ fn a_wrong_scenario_names_the_line_and_the_cause() {
     let cases = [
         (JUMP.replace("'Shiv'", "'shivv'"), "drill.toml:4:", "elluna"),
         (JUMP.replace("'jump'", "'leap'"), "drill.toml:6:", "jump, dash"),
-        (JUMP.replace("tick = 30", "tick = 99"), "drill.toml:6:", "60 ticks"),
+        (JUMP.replace("tick = 30", "tick = 99"), "drill.toml:6:", "0 to 59"),
         (JUMP.replace("playground", "nowhere.toml"), "drill.toml:2:", "nowhere.toml"),
         (JUMP.replace("ticks = 60", "ticks = 0"), "drill.toml:1:", "from 1 to"),
         (format!("{JUMP}[tuning]\nmotor.run_speed = -1"), "drill.toml:8:", "tuning.motor.run_speed"),

@@ -15,7 +15,7 @@ use crate::input::Input;
 /// For the columns of [`Input::columns`].
 const ORDERS: [u32; 8] = [1, 2, 2, 5, 5, 2, 1, 1];
 
-/// The inputs by tick, on both ends.
+/// A client's inputs by tick, which lightyear keeps for rollbacks.
 pub type Inputs = InputBuffer<ActionState<Input>, Input>;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

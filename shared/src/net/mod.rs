@@ -1,6 +1,6 @@
 //! The protocol, the link model, joining, and the predicting client without a window.
 //!
-//! Lightyear carries the connection, inputs and the owner's exact [`Hunter`](crate::hunter::Hunter), which it
+//! Lightyear carries the connection and the owner's exact [`Hunter`](crate::hunter::Hunter), which it
 //! predicts and reconciles. Neither end gives it a socket: packets enter and leave at its `Link` component, so the
 //! same netcode runs over UDP and in virtual time.
 

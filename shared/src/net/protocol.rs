@@ -51,6 +51,14 @@ pub enum Request {
     Watch(PlayerId),
 }
 
+/// What a client says on each of its ticks.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub ack: FrameAck,
+    /// Its last few inputs, and the tick of the last.
+    pub inputs: Option<(Tick, InputRun)>,
+}
+
 /// What a client has of the frames: the low bits of the newest one's tick, and of the next event's number.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FrameAck {
@@ -128,7 +136,7 @@ pub fn plugin(end: Toward) -> impl Plugin {
         app.register_message::<Frame>().add_direction(ServerToClient);
         app.register_message::<Notice>().add_direction(ServerToClient);
         app.register_message::<Request>().add_direction(ClientToServer);
-        app.register_message::<FrameAck>().add_direction(ClientToServer);
+        app.register_message::<Report>().add_direction(ClientToServer);
         app.add_plugins((clock::plugin, screen::plugin(end)));
 
         // After a stall each end plays the ticks that it missed, so their clocks still agree.

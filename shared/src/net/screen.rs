@@ -7,8 +7,6 @@ use std::any::TypeId;
 
 use bevy::prelude::*;
 use bytes::Bytes;
-use lightyear::input::InputChannel;
-use lightyear::input::input_message::InputMessage;
 use lightyear::prelude::*;
 use lightyear::transport::channel::ChannelKind;
 use lightyear::transport::packet::message::MessageId;
@@ -21,8 +19,7 @@ use lightyear_serde::reader::{ReadInteger, ReadVarInt, Reader};
 
 use super::Toward;
 use super::clock::Beat;
-use super::inputs::InputRun;
-use super::protocol::{FrameAck, PackedRules, Reliable, Request, Unreliable};
+use super::protocol::{PackedRules, Reliable, Report, Request, Unreliable};
 
 /// The length of the transport's header, and the kinds of packet that its first byte names.
 pub const HEADER_BYTES: usize = 13;
@@ -84,8 +81,7 @@ fn screen_clients(
         };
         lanes.extend(
             [
-                lane(TypeId::of::<InputChannel>(), false, &[MessageKind::of::<InputMessage<InputRun>>()]),
-                lane(TypeId::of::<Unreliable>(), false, &[MessageKind::of::<Beat>(), MessageKind::of::<FrameAck>()]),
+                lane(TypeId::of::<Unreliable>(), false, &[MessageKind::of::<Beat>(), MessageKind::of::<Report>()]),
                 lane(TypeId::of::<PingChannel>(), false, &[MessageKind::of::<Ping>()]),
                 lane(TypeId::of::<Reliable>(), true, &[MessageKind::of::<Request>()]),
                 lane(TypeId::of::<MetadataChannel>(), true, &[MessageKind::of::<SenderMetadata>()]),

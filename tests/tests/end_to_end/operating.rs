@@ -113,7 +113,7 @@ fn only_an_admin_gives_orders_and_a_kicked_player_is_told() {
         command
     };
     assert_refuses(&mut admin("guess", "kick Guest"), 1, &["wrong admin secret"]);
-    assert_refuses(&mut admin("boss", "kick Nobody"), 1, &["Nobody"]);
+    assert_refuses(&mut admin("boss", "kick Nobody"), 2, &["Nobody"]);
     assert_eq!(admin("boss", "players").output().unwrap().stdout, b"Guest\n");
 
     let islands = guest.0.client.get::<Session>().rules.arena.radius();

@@ -1,5 +1,6 @@
 //! A client in an app of its own, whose owner says how much time each frame takes.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use bevy::ecs::component::Mutable;
@@ -8,7 +9,7 @@ use bevy::time::TimeUpdateStrategy;
 use lightyear::prelude::client::ClientPlugins;
 use lightyear::prelude::{Client, Connect, Disconnect, Link, Linked, ReplicationReceiver};
 
-use super::{Driver, Journal, Session, Ticket, View, lead, mailbox, predict, session, view};
+use super::{Driver, Journal, Session, Status, Ticket, View, lead, mailbox, predict, report, session, view};
 use crate::net::clock::RoundTrip;
 use crate::net::{Toward, finish, headless_app, protocol};
 use crate::time::TICK;
@@ -16,6 +17,8 @@ use crate::time::TICK;
 pub struct Headless {
     app: App,
     link: Entity,
+    /// A frame has panicked, so the app is in no state to run another.
+    broken: bool,
 }
 
 impl Headless {
@@ -23,7 +26,14 @@ impl Headless {
     pub fn new<D: Driver>(ticket: Ticket, driver: D) -> Self {
         let mut app = headless_app();
         app.add_plugins((ClientPlugins { tick_duration: TICK }, protocol::plugin(Toward::Client)))
-            .add_plugins((mailbox::plugin, session::plugin, view::plugin, lead::plugin, predict::plugin::<D>))
+            .add_plugins((
+                mailbox::plugin,
+                session::plugin,
+                view::plugin,
+                lead::plugin,
+                predict::plugin::<D>,
+                report::plugin,
+            ))
             .insert_resource(Session::new(ticket.rules))
             .insert_resource(View::new(ticket.snapshot_hz))
             .insert_resource(driver)
@@ -36,13 +46,18 @@ impl Headless {
             .id();
         world.trigger(Connect { entity: link });
         world.flush();
-        Self { app, link }
+        Self { app, link, broken: false }
     }
 
     /// Runs one frame, `elapsed` after the last.
     pub fn update(&mut self, elapsed: Duration) {
         *self.get_mut() = Journal::default();
-        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
+        let app = self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
+        // Lightyear's replication trusts the server's messages, and panics on a false one. That ends only the session.
+        self.broken = self.broken || catch_unwind(AssertUnwindSafe(|| app.update())).is_err();
+        if self.broken {
+            self.get_mut::<Session>().status = Status::Lost("the netcode failed on what the server sent");
+        }
     }
 
     pub fn get<R: Resource>(&self) -> &R {
@@ -60,7 +75,9 @@ impl Headless {
 
     /// Leaves the match. The packets that say so are in the mailbox on return.
     pub fn disconnect(&mut self) {
-        self.app.world_mut().trigger(Disconnect { entity: self.link });
-        self.update(Duration::ZERO);
+        if !self.broken {
+            self.app.world_mut().trigger(Disconnect { entity: self.link });
+            self.update(Duration::ZERO);
+        }
     }
 }

@@ -4,30 +4,31 @@
 //! lost input packets, as the server reports it. A clean link pays for neither.
 
 use bevy::prelude::*;
-use lightyear::input::config::InputConfig;
-use lightyear::input::input_buffer::INPUT_BUFFER_CAPACITY;
 use lightyear::prelude::{InputTimelineConfig, SyncConfig};
 
 use super::View;
-use crate::input::Input;
 
 /// More lead than this costs more, in rewind and onset, than the corrections that it saves.
 const MAX_MARGIN_TICKS: f32 = 9.0;
 /// Covers the lead that jitter and the clock's own error add.
-const SPARE_COPIES: u16 = 4;
+const SPARE_COPIES: usize = 4;
+
+/// How many reports carry each input.
+#[derive(Resource)]
+pub(super) struct Copies(pub usize);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, fit);
+    app.insert_resource(Copies(SPARE_COPIES)).add_systems(Update, fit);
 }
 
-fn fit(view: Res<View>, mut inputs: ResMut<InputConfig<Input>>, mut fitted: Local<Option<u8>>, mut commands: Commands) {
+fn fit(view: Res<View>, mut copies: ResMut<Copies>, mut fitted: Local<Option<u8>>, mut commands: Commands) {
     let gap = view.input_gap().unwrap_or(0);
     if fitted.replace(gap) == Some(gap) {
         return;
     }
     // Single losses stay single, but where there are bursts the next may be longer than any so far.
     let margin = f32::from(gap.saturating_add(gap.saturating_sub(1).min(3))).min(MAX_MARGIN_TICKS);
-    inputs.packet_redundancy = (u16::from(gap).max(margin as u16) + SPARE_COPIES).min(INPUT_BUFFER_CAPACITY as u16);
+    copies.0 = usize::from(gap).max(margin as usize) + SPARE_COPIES;
     commands.insert_resource(InputTimelineConfig::default().with_sync_config(SyncConfig {
         jitter_multiple: 1,
         jitter_margin: margin,

@@ -8,6 +8,7 @@ mod lead;
 mod mailbox;
 mod predict;
 mod remote;
+mod report;
 mod session;
 mod tape;
 mod udp;

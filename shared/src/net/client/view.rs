@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
-use lightyear::prelude::{Connected, MessageReceiver, MessageSender, MessageSystems};
+use lightyear::prelude::{Connected, MessageReceiver, MessageSystems};
 
 use super::{Happening, Journal, Session};
 use crate::net::frame::{Frame, MAX_BASELINE_AGE, PackedPose, unpack_poses};
-use crate::net::protocol::{FrameAck, Unreliable};
+use crate::net::protocol::FrameAck;
 use crate::pose::Pose;
 use crate::time::{TICK, TICK_HZ, Tick};
 
@@ -96,6 +96,10 @@ impl View {
         self.interval
     }
 
+    pub(super) fn ack(&self) -> FrameAck {
+        FrameAck { tick: self.newest() as u8, next_event: self.next_event as u16 }
+    }
+
     pub(super) fn input_gap(&self) -> Option<u8> {
         self.input_gap
     }
@@ -178,9 +182,8 @@ fn follow_frames(
     session: Res<Session>,
     mut view: ResMut<View>,
     mut journal: ResMut<Journal>,
-    link: Single<(&mut MessageReceiver<Frame>, &mut MessageSender<FrameAck>), With<Connected>>,
+    mut frames: Single<&mut MessageReceiver<Frame>, With<Connected>>,
 ) {
-    let (mut frames, mut acks) = link.into_inner();
     let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
     for frame in frames.receive() {
         journal.frames.extend(view.take_poses(&frame).map(|poses| (frame.tick, poses)));
@@ -195,7 +198,6 @@ fn follow_frames(
         }
     }
     if view.newest() > newest {
-        acks.send::<Unreliable>(FrameAck { tick: view.newest() as u8, next_event: view.next_event as u16 });
         view.note_arrival(now);
     }
     view.advance(now, time.delta().div_duration_f64(TICK));
