@@ -22,6 +22,7 @@ use std::process::ExitCode;
 use bevy::app::TaskPoolOptions;
 use bevy::prelude::*;
 use clap::Parser;
+use swoop_shared::net::use_one_thread;
 use swoop_shared::replay::Replay;
 
 use crate::args::Args;
@@ -65,6 +66,7 @@ fn run(args: Args) -> anyhow::Result<()> {
         .configure_sets(Update, (Stage::Input, Stage::Advance, Stage::Camera, Stage::Draw).chain())
         .add_plugins((controls::plugin, live::plugin, viewer::plugin, camera::plugin, graphics::plugin))
         .add_plugins((draw::plugin, sound::plugin, hud::plugin, panels::plugin))
+        .add_plugins(use_one_thread)
         .insert_resource(args);
     anyhow::ensure!(app.run().is_success(), "the window closed on an error");
     Ok(())

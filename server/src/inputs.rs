@@ -20,7 +20,7 @@ const LAPSE_TICKS: Tick = TICK_HZ / 2;
 /// Inputs for ticks further ahead than this are dropped.
 const MAX_AHEAD_TICKS: Tick = TICK_HZ;
 /// A gap is remembered for between one and two of these.
-const GAP_WINDOW_TICKS: Tick = 30 * TICK_HZ;
+const GAP_WINDOW_TICKS: Tick = 60 * TICK_HZ;
 
 /// A client's inputs, and how they are arriving.
 #[derive(Component, Default)]

@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const SPIKED = 1 << 7;
         const CARRIED = 1 << 8;
         const SWOOPING = 1 << 9;
+        /// A teledash's cursor is out.
+        const AIMING = 1 << 10;
     }
 }
 
@@ -46,6 +48,7 @@ impl Pose {
     pub fn of(id: PlayerId, hunter: &Hunter, health: f32, tuning: &Tuning) -> Self {
         let mut marks = Marks::empty();
         marks.set(Marks::JUMP_HELD, hunter.held.contains(Buttons::JUMP));
+        marks.set(Marks::AIMING, hunter.cursor.is_some());
         marks.set(Marks::LOW, hunter.low);
         marks.set(Marks::MINOR_SLOW, hunter.slows.minor > 0);
         marks.set(Marks::MAJOR_SLOW, hunter.slows.major > 0);

@@ -272,8 +272,12 @@ fn draw_circle(canvas: &mut Canvas, scene: &Scene) {
     canvas.ring(at_height(circle.center, LIFT), circle.radius, 0.25, palette::DANGER);
 }
 
-/// One's own teledash cursor, at the place where a release would land, and one's own telepod.
+/// The reach of anyone who aims a teledash. Only its owner sees where a release would land, and the telepod.
 fn draw_teleports(layers: &mut Layers, scene: &Scene) {
+    for pose in scene.poses.iter().filter(|pose| pose.marks.contains(Marks::AIMING)) {
+        let color = palette::side(scene.side(pose.id)).with_alpha(0.6);
+        layers.glow.ring(pose.pos + Vec3::Y * LIFT, scene.rules.tuning.teledash.range, 0.08, color);
+    }
     let (Some(own), Some(pose), tuning) = (&scene.own, scene.focused(), &scene.rules.tuning) else { return };
     let pod = own.hunter.pod.map(|pod| pod.pos);
     let body = Body::new(&scene.rules.arena, tuning, own.hunter.low);
@@ -285,8 +289,5 @@ fn draw_teleports(layers: &mut Layers, scene: &Scene) {
     }
     if let Some(at) = pod {
         layers.solid.ball(Affine3A::from_translation(at + Vec3::Y * 0.3), 0.28, palette::WHITE);
-    }
-    if cursor.is_some() {
-        layers.glow.ring(pose.pos + Vec3::Y * LIFT, tuning.teledash.range, 0.08, palette::KAI.with_alpha(0.6));
     }
 }

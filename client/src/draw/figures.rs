@@ -83,7 +83,12 @@ impl Figure {
     }
 }
 
-pub fn draw(scene: Res<Scene>, mut figures: ResMut<Figures>, mut layers: ResMut<Layers>) {
+pub fn draw(
+    scene: Res<Scene>,
+    camera: Single<(&Camera, &GlobalTransform)>,
+    mut figures: ResMut<Figures>,
+    mut layers: ResMut<Layers>,
+) {
     figures.0.retain(|id, _| scene.pose(*id).is_some());
     for happening in &scene.happenings {
         let Event::Hit { by, .. } = happening.event else { continue };
@@ -101,7 +106,10 @@ pub fn draw(scene: Res<Scene>, mut figures: ResMut<Figures>, mut layers: ResMut<
     for pose in &scene.poses {
         let figure = figures.0.entry(pose.id).or_default();
         figure.advance(on_carrier(*pose, &scene), scene.elapsed);
-        if pose.stance != Stance::Dead {
+        // With half a screen to spare, for the marker on the ground under it.
+        let near_the_screen =
+            camera.0.world_to_ndc(camera.1, pose.pos).is_some_and(|at| at.xy().abs().max_element() < 2.0);
+        if pose.stance != Stance::Dead && near_the_screen {
             draw_body(&mut layers.solid, figure, &scene);
             draw_signs(&mut layers.glow, figure, &scene, scene.tick as f32 % 36_000.0 * DT);
         }

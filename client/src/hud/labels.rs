@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, pos2};
-use swoop_shared::event::Event;
+use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::hunter::Stance;
 use swoop_shared::pose::Marks;
 
@@ -12,16 +12,26 @@ use crate::draw::palette;
 use crate::scene::{Scene, Side};
 
 const NUMBER_SECONDS: f32 = 0.8;
+/// After this long a number has risen out of the next one's way.
+const FRESH_SECONDS: f32 = 0.15;
 /// A station's hint shows within this many metres.
 const HINT_RANGE: f32 = 6.0;
 
 /// A number or a word that floats up from a hunter.
 pub struct Floater {
+    player: PlayerId,
     text: String,
     size: f32,
     color: Srgba,
     at: Vec3,
     age: f32,
+}
+
+impl Floater {
+    /// About how many metres its text covers.
+    fn width(&self) -> f32 {
+        self.text.len() as f32 * self.size * 0.02 + 0.2
+    }
 }
 
 pub fn draw(
@@ -45,7 +55,7 @@ pub fn draw(
         let Some(at) = place(pose.pos + Vec3::Y * 3.2) else { continue };
         let side = scene.side(pose.id);
         if pose.stance == Stance::Downed {
-            pen.text(at, Align2::CENTER_CENTER, "DOWNED", 13.0, palette::side(side));
+            pen.text(at, Align2::CENTER_CENTER, "DOWNED", 13.0, palette::WHITE);
         } else {
             pen.bar(at, [44.0, 4.0], pose.health, palette::side(side));
         }
@@ -78,8 +88,11 @@ pub fn draw(
             Event::Fumble if own => ("Too early".to_owned(), 15.0, palette::WHITE),
             _ => continue,
         };
-        let beside = Vec3::new(rand::random_range(0.8..1.5), 1.5, 0.0);
+        // Several at once stand side by side.
+        let fresh = floaters.iter().filter(|floater| floater.player == happening.player && floater.age < FRESH_SECONDS);
+        let beside = Vec3::new(1.0 + fresh.map(|floater| floater.width()).sum::<f32>(), 1.5, 0.0);
         floaters.extend(scene.pose(happening.player).map(|pose| Floater {
+            player: happening.player,
             text,
             size,
             color,

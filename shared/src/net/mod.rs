@@ -43,10 +43,15 @@ pub fn headless_app() -> App {
     app
 }
 
-/// Readies a headless app to be updated by hand. Its systems are so small that threads only slow them.
+/// Readies a headless app to be updated by hand.
 pub fn finish(app: &mut App) {
     app.finish();
     app.cleanup();
+    use_one_thread(app);
+}
+
+/// For an app whose systems are so small that threads only slow them. Add it last.
+pub fn use_one_thread(app: &mut App) {
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }

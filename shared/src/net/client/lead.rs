@@ -3,13 +3,17 @@
 //! Repeating an input only helps if the copy still arrives in time, so both are fitted to the longest recent run of
 //! lost input packets, as the server reports it. A clean link pays for neither.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use lightyear::prelude::{InputTimelineConfig, SyncConfig};
 
-use super::View;
+use super::{Session, View};
 
-/// More lead than this costs more, in rewind and onset, than the corrections that it saves.
-const MAX_MARGIN_TICKS: f32 = 9.0;
+/// More lead than this costs more, in rewind and onset, than the corrections that it saves. A short round trip leaves
+/// room for the larger.
+const MAX_MARGIN_TICKS: [f32; 2] = [9.0, 11.0];
+const SHORT_ROUND_TRIP: Duration = Duration::from_millis(100);
 /// Covers the lead that jitter and the clock's own error add.
 const SPARE_COPIES: usize = 4;
 
@@ -21,13 +25,20 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Copies(SPARE_COPIES)).add_systems(Update, fit);
 }
 
-fn fit(view: Res<View>, mut copies: ResMut<Copies>, mut fitted: Local<Option<u8>>, mut commands: Commands) {
+fn fit(
+    view: Res<View>,
+    session: Res<Session>,
+    mut copies: ResMut<Copies>,
+    mut fitted: Local<Option<u8>>,
+    mut commands: Commands,
+) {
     let gap = view.input_gap().unwrap_or(0);
     if fitted.replace(gap) == Some(gap) {
         return;
     }
+    let most = MAX_MARGIN_TICKS[usize::from(session.round_trip.is_some_and(|trip| trip < SHORT_ROUND_TRIP))];
     // Single losses stay single, but where there are bursts the next may be longer than any so far.
-    let margin = f32::from(gap.saturating_add(gap.saturating_sub(1).min(3))).min(MAX_MARGIN_TICKS);
+    let margin = f32::from(gap.saturating_add(gap.saturating_sub(1).min(3))).min(most);
     copies.0 = usize::from(gap).max(margin as usize) + SPARE_COPIES;
     commands.insert_resource(InputTimelineConfig::default().with_sync_config(SyncConfig {
         jitter_multiple: 1,
@@ -36,7 +47,7 @@ fn fit(view: Res<View>, mut copies: ResMut<Copies>, mut fitted: Local<Option<u8>
         handshake_pings: 5,
         error_margin: 0.5,
         // Wide enough that a change of margin is eased in, never jumped to.
-        max_error_margin: 2.0 * MAX_MARGIN_TICKS,
+        max_error_margin: 2.0 * most,
         speedup_factor: 1.2,
         ..default()
     }));
