@@ -30,7 +30,7 @@ const MATCH_TICKS: u32 = 60 * TICK_HZ;
 const UDP_CLIENTS: [usize; 3] = [0, 16, 128];
 const UDP_TICKS: u32 = 15 * TICK_HZ;
 /// A round trip that puts a client 30 ticks ahead of the newest state that it has.
-const ROLLBACK_RTT_MS: f64 = 450.0;
+const ROLLBACK_RTT_MS: f64 = 484.0;
 
 #[derive(Serialize)]
 pub struct Bench {

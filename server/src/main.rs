@@ -23,6 +23,10 @@ use crate::settings::{OrderArgs, Settings, Task};
 
 const DEFAULT_AGONES_PORT: u16 = 9358;
 
+/// A tick makes hundreds of small, short-lived buffers, which this serves faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 static STOP: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 
+use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use lightyear::link::recv_payload_from_bytes;
@@ -45,6 +47,14 @@ impl Server {
         let mut server = Self { app, listener, links: HashMap::new() };
         // Bevy's clock starts on the first frame.
         server.advance(0);
+        // Replication's state changes once, by the second frame. Looking for more changes would be a third of all systems.
+        server.advance(0);
+        server
+            .app
+            .world_mut()
+            .resource_mut::<MainScheduleOrder>()
+            .labels
+            .retain(|label| *label != StateTransition.intern());
         server
     }
 

@@ -1,7 +1,9 @@
 //! Rows of numbers as bit-packed differences from an earlier row. Poses and inputs travel this way.
 
+/// Room for a usual frame, so that packing one allocates once.
+const USUAL_BYTES: usize = 256;
+
 /// Packs numbers, lowest bit first.
-#[derive(Default)]
 pub struct Packer {
     bytes: Vec<u8>,
     pending: u64,
@@ -14,12 +16,19 @@ pub struct Unpacker<'a> {
     filled: u32,
 }
 
+impl Default for Packer {
+    fn default() -> Self {
+        Self { bytes: Vec::with_capacity(USUAL_BYTES), pending: 0, filled: 0 }
+    }
+}
+
 impl Packer {
     /// An exponential Golomb code: a number below `2^order` takes `order + 1` bits, and each doubling two more.
     pub fn number(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(1 << (width - order), width - order + 1);
+        self.bits(0, width - order);
+        self.bits(1, 1);
         self.bits(shifted ^ (1 << width), width);
     }
 
@@ -37,16 +46,17 @@ impl Packer {
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        self.bits(0, 7);
+        self.bytes.extend(&self.pending.to_le_bytes()[..self.filled.div_ceil(8) as usize]);
         self.bytes
     }
 
+    /// At most 32 at a time.
     fn bits(&mut self, value: u64, count: u32) {
         self.pending |= value << self.filled;
         self.filled += count;
-        while self.filled >= 8 {
-            self.bytes.push(self.pending as u8);
-            (self.pending, self.filled) = (self.pending >> 8, self.filled - 8);
+        if self.filled >= u32::BITS {
+            self.bytes.extend((self.pending as u32).to_le_bytes());
+            (self.pending, self.filled) = (self.pending >> u32::BITS, self.filled - u32::BITS);
         }
     }
 }

@@ -93,8 +93,10 @@ impl PackedRules {
 /// Half of a hunter's bytes are idle timers. Each eight go as a mask, and then only those that are not zero.
 impl From<OwnHunter> for Vec<u8> {
     fn from(own: OwnHunter) -> Self {
-        let mut packed = Vec::new();
-        for chunk in postcard::to_stdvec(&own.0).expect("a hunter is plain data").chunks(8) {
+        let (mut packed, mut buffer) = (Vec::with_capacity(size_of::<Hunter>()), [0; 2 * size_of::<Hunter>()]);
+        for chunk in
+            postcard::to_slice(&own.0, &mut buffer).expect("a varint is less than twice its number's size").chunks(8)
+        {
             packed.push(chunk.iter().rev().fold(0, |mask, byte| mask << 1 | u8::from(*byte != 0)));
             packed.extend(chunk.iter().filter(|byte| **byte != 0));
         }

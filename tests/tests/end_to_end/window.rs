@@ -9,6 +9,8 @@ use swoop_shared::net::client::{Journal, Remote, Session, Status, View};
 use swoop_shared::net::join::{Contact, Hello, JoinError};
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::pose::Pose;
+use swoop_shared::replay::Replay;
+use swoop_shared::tuning::Policy;
 use swoop_tests::{Process, assert_refuses, binary, eventually};
 
 struct Display {
@@ -141,4 +143,20 @@ fn an_absent_server_is_reported_before_any_window_opens() {
     let (display, (mut server, address)) = (Display::new(), Process::server(&[]));
     server.terminate();
     assert_refuses(&mut display.swoop(&["--connect", &address]), 1, &[&address, "swoop-server"]);
+}
+
+#[test]
+fn f3_flips_the_onset_policy_and_f8_saves_a_replay_with_the_predicted_path() {
+    let (display, folder) = (Display::new(), tempfile::tempdir().unwrap());
+    let window = Process::start(display.swoop(&["--bots", "1"]).env("XDG_DATA_HOME", folder.path()));
+    window.wait_for("playing");
+    display.xdotool("search --sync --name Swoop windowfocus --sync key F3");
+    window.wait_for("the new rules apply");
+    let replay = eventually("a replay under the new rules", || {
+        display.xdotool("key F8");
+        let replay = Replay::open(window.wait_for("Saved ").split_once("Saved ")?.1.as_ref()).ok()?;
+        (replay.stretches.last()?.rules.tuning.onset.slow == Policy::Immediate).then_some(replay)
+    });
+    let moments = replay.moments(replay.stretches.last().unwrap()).unwrap();
+    assert!(moments.iter().any(|moment| moment.poses.len() == 2 && moment.predicted.is_some()));
 }
