@@ -84,6 +84,7 @@ fn graph<'a>(index: usize, least_top: f64) -> Plot<'a> {
         .include_y(0.0)
         .include_y(least_top);
     plot.grid_spacing(4.0..=40.0)
+        .show_grid(false)
         .show_axes([false, true])
         .y_axis_min_width(28.0)
         .allow_drag(false)
