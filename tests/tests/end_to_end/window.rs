@@ -89,12 +89,14 @@ impl Witness {
         self.events.clear();
     }
 
-    fn sees_it_stop(&mut self) {
+    fn sees_it_stop(&mut self) -> Pose {
         let (mut last, mut still) = (None, 0);
         self.sees("the hunter to stop", |pose, _| {
-            still = if last.replace(pose.pos) == Some(pose.pos) { still + 1 } else { 0 };
+            // Interpolating between two equal places can change the last bits.
+            still =
+                if last.replace(pose.pos).is_some_and(|last| last.distance(pose.pos) < 0.001) { still + 1 } else { 0 };
             still > 50 && pose.stance == Stance::Ground
-        });
+        })
     }
 }
 
@@ -130,8 +132,9 @@ fn real_keys_run_jump_glide_dash_and_shoot_and_losing_focus_lets_go() {
     display.xdotool("click 1");
     witness.sees_event("strike");
 
+    let landed = witness.sees_it_stop().pos;
     display.xdotool("keydown w");
-    witness.sees("a run up the screen", |pose, _| pose.pos.z < start.z - 3.0 && pose.stance == Stance::Ground);
+    witness.sees("a run up the screen", |pose, _| pose.pos.z < landed.z - 3.0 && pose.stance == Stance::Ground);
     let other = Process::start(&mut display.swoop(&["--bots", "1"]));
     other.wait_for("playing");
     display.xdotool(&format!("search --sync --all --pid {} --name Swoop windowfocus --sync", other.id()));
