@@ -9,11 +9,11 @@ use swoop_lab::scenario::Scenario;
 use swoop_shared::arena::Arena;
 use swoop_shared::file::Source;
 use swoop_shared::net::frame::{Frame, unpack_poses};
-use swoop_shared::net::inputs::InputRun;
 use swoop_shared::net::join::Address;
 use swoop_shared::net::link::LinkSpec;
-use swoop_shared::net::protocol::{Notice, OwnHunter};
-use swoop_shared::net::screen::{Lane, check_client_packet, check_server_packet};
+use swoop_shared::net::protocol::{Notice, Report};
+use swoop_shared::net::screen::{Customs, Lane};
+use swoop_shared::net::truth::Truth;
 use swoop_shared::pose::Pose;
 use swoop_shared::replay::{Replay, Rerun};
 use swoop_shared::rules::Rules;
@@ -59,10 +59,10 @@ fn stretch(bytes: &[u8]) {
 }
 
 fn wire(bytes: &[u8]) {
-    let lanes = [false, true].map(|reliable| Lane { channel: reliable.into(), reliable, messages: vec![1] });
-    let _ = (check_client_packet(bytes, &lanes), check_server_packet(bytes));
-    drop((postcard::from_bytes::<InputRun>(bytes), postcard::from_bytes::<Notice>(bytes)));
-    let _ = postcard::from_bytes::<OwnHunter>(bytes).map(|own| own.0.is_valid(&RULES));
+    let lanes = [false, true].map(|reliable| Lane { channel: reliable.into(), message: 1, reliable, max_bytes: 100 });
+    let _ = Customs { lanes: lanes.into(), max_messages: 10 }.check(bytes);
+    drop((postcard::from_bytes::<Report>(bytes), postcard::from_bytes::<Notice>(bytes)));
+    let _ = postcard::from_bytes::<Truth>(bytes).map(|truth| truth.hunter.is_valid(&RULES));
     if let Ok(frame) = postcard::from_bytes::<Frame>(bytes) {
         let baseline = unpack_poses(&frame.poses, &[]).unwrap_or_default();
         drop(unpack_poses(bytes, &baseline).into_iter().flatten().map(Pose::from).collect::<Vec<Pose>>());

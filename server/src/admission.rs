@@ -13,7 +13,7 @@ use swoop_shared::game::Entry;
 use swoop_shared::net::TIMEOUT;
 use swoop_shared::net::clock::RoundTrip;
 use swoop_shared::net::join::{Answer, Hello, Refusal, Welcome, check_name};
-use swoop_shared::net::protocol::{Notice, OwnHunter, OwnTally, Reliable, Request, VERSION};
+use swoop_shared::net::protocol::{Notice, Reliable, Request, VERSION};
 use swoop_shared::time::{TICK, TICK_HZ, Tick};
 use swoop_shared::tuning::PartId;
 
@@ -32,8 +32,8 @@ pub const GRACE_TICKS: Tick = 10 * TICK_HZ;
 #[require(RoundTrip, Uplink, Stream, Informed)]
 pub struct Seat {
     pub name: String,
-    /// Its player, and the entity that carries its hunter out. A spectator has neither.
-    pub playing: Option<(PlayerId, Entity)>,
+    /// A spectator has none.
+    pub player: Option<PlayerId>,
     /// The player whose surroundings it is shown.
     pub focus: Option<PlayerId>,
 }
@@ -47,7 +47,6 @@ pub struct Door {
     key: Key,
     /// Who has a token and has yet to connect, by client id.
     expected: HashMap<u64, Guest>,
-    seated: usize,
     last_client_id: u64,
 }
 
@@ -59,14 +58,14 @@ struct Guest {
 
 impl Door {
     pub fn new(key: Key) -> Self {
-        Self { key, expected: HashMap::new(), seated: 0, last_client_id: 0 }
+        Self { key, expected: HashMap::new(), last_client_id: 0 }
     }
 
     pub fn expects_anyone(&self) -> bool {
         !self.expected.is_empty()
     }
 
-    pub fn admit(&mut self, hello: Hello, game: &Game) -> Answer {
+    pub fn admit(&mut self, hello: Hello, game: &Game, seated: usize) -> Answer {
         let (config, now) = (&game.config, game.game.now());
         check_name(&hello.name).map_err(Refusal::Invalid)?;
         let kit = hello
@@ -76,7 +75,7 @@ impl Door {
             .transpose()
             .map_err(Refusal::Invalid)?;
         self.expected.retain(|_, guest| TICK * (now - guest.since) < TOKEN_LIFE);
-        if self.seated + self.expected.len() >= config.max_players {
+        if seated + self.expected.len() >= config.max_players {
             return Err(Refusal::Full(config.max_players));
         }
 
@@ -116,48 +115,31 @@ fn seat(
     mut game: ResMut<Game>,
     mut commands: Commands,
 ) {
-    let Ok(&RemoteId(peer @ PeerId::Netcode(client_id))) = ids.get(added.entity) else { return };
+    let Ok(&RemoteId(PeerId::Netcode(client_id))) = ids.get(added.entity) else { return };
     let Some(Guest { hello: Hello { name, spectate, .. }, kit, .. }) = door.expected.remove(&client_id) else { return };
     info!(name, spectate, "joined");
-    door.seated += 1;
-    let playing = (!spectate).then(|| {
+    let player = (!spectate).then(|| {
         let kit = kit.unwrap_or_else(|| game.game.rarest_hunter());
-        let player = game.join(Entry { name: name.clone(), kit, ..default() });
-        let hunter = commands.spawn((
-            OwnHunter(game.game.player(player).map(|player| player.hunter).unwrap_or_default()),
-            OwnTally::default(),
-            Replicate::to_clients(NetworkTarget::Single(peer)),
-            PredictionTarget::to_clients(NetworkTarget::Single(peer)),
-            ControlledBy { owner: added.entity, lifetime: Lifetime::SessionBased },
-        ));
-        (player, hunter.id())
+        game.join(Entry { name: name.clone(), kit, ..default() })
     });
-    let seat = Seat { name, playing, focus: playing.map(|(player, _)| player) };
+    let seat = Seat { name, player, focus: player };
     // The round trip is measured by `RoundTrip`, so lightyear's own pings would only be wasted bytes.
     commands.entity(added.entity).insert((seat, PingManager::new(PingConfig { ping_interval: Duration::MAX })));
 }
 
-fn unseat(
-    removed: On<Remove, Seat>,
-    seats: Query<&Seat>,
-    mut door: ResMut<Door>,
-    mut game: ResMut<Game>,
-    mut commands: Commands,
-) {
+fn unseat(removed: On<Remove, Seat>, seats: Query<&Seat>, mut game: ResMut<Game>) {
     let Ok(seat) = seats.get(removed.entity) else { return };
     info!(name = seat.name, "left");
-    door.seated -= 1;
-    if let Some((player, hunter)) = seat.playing {
+    if let Some(player) = seat.player {
         game.leave(player);
-        commands.entity(hunter).try_despawn();
     }
 }
 
 fn take_requests(mut game: ResMut<Game>, mut links: Query<(&mut Seat, &mut MessageReceiver<Request>)>) {
     for (mut seat, mut requests) in &mut links {
         // Each kind replaces the last, so of several in a frame only the newest matters.
-        match (requests.receive().last(), seat.playing) {
-            (Some(Request::Hunter(kit)), Some((player, _))) => game.game.choose_hunter(player, kit),
+        match (requests.receive().last(), seat.player) {
+            (Some(Request::Hunter(kit)), Some(player)) => game.game.choose_hunter(player, kit),
             (Some(Request::Watch(player)), None) => seat.focus = Some(player),
             _ => {}
         }

@@ -21,7 +21,7 @@ fn send(game: Res<Game>, mut told: Local<Board>, mut seats: Query<(&Seat, &mut I
     let news = told.follow(game.game.profiles(), game.game.standing());
     for (seat, mut informed, mut sender) in &mut seats {
         if informed.0.is_none() {
-            sender.send::<Reliable>(Notice::You(seat.playing.map(|(player, _)| player)));
+            sender.send::<Reliable>(Notice::You(seat.player));
         }
         for bulletin in if informed.0.is_none() { told.bulletins() } else { news.clone() } {
             sender.send::<Reliable>(Notice::Bulletin(bulletin));
@@ -29,7 +29,7 @@ fn send(game: Res<Game>, mut told: Local<Board>, mut seats: Query<(&Seat, &mut I
         // A newcomer gets the last change too: it may have come between its welcome and its connecting.
         let known = informed.0.get_or_insert(0);
         for change in game.changes.iter().filter(|change| change.from > *known).collect::<Vec<_>>() {
-            sender.send::<Reliable>(Notice::Rules(change.from, change.packed.clone()));
+            change.packed.notices(change.from).for_each(|notice| sender.send::<Reliable>(notice));
             *known = change.from;
         }
     }

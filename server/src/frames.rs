@@ -12,7 +12,8 @@ use swoop_shared::hunter::Stance;
 use swoop_shared::net::clock::RoundTrip;
 use swoop_shared::net::frame::{Frame, MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
 use swoop_shared::net::protocol::{FrameAck, Unreliable};
-use swoop_shared::net::screen::HEADER_BYTES;
+use swoop_shared::net::screen::TRANSPORT_HEADER_BYTES;
+use swoop_shared::net::truth::Truth;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::{TICK, TICK_HZ, Tick};
 
@@ -85,14 +86,12 @@ impl Stream {
     }
 }
 
-/// Runs in step with lightyear's replication, so that a frame and the owner's state share a packet.
 #[derive(Resource)]
 struct FrameTimer(Timer);
 
 pub fn plugin(app: &mut App) {
     let interval = TICK * TICK_HZ / app.world().resource::<Game>().config.snapshot_hz.into();
-    app.insert_resource(ReplicationMetadata::new(interval))
-        .insert_resource(FrameTimer(Timer::new(interval, TimerMode::Repeating)))
+    app.insert_resource(FrameTimer(Timer::new(interval, TimerMode::Repeating)))
         .add_systems(FixedUpdate, queue_events.after(Play))
         .add_systems(Update, send_frames)
         .add_systems(PostUpdate, drop_bare_acks.after(TransportSystems::Send).before(ConnectionSystems::Send));
@@ -112,7 +111,7 @@ fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {
     let placed = |&(player, event): &(PlayerId, Event)| Some((player, event, game.player(player)?.hunter.pos));
     let events: Vec<(PlayerId, Event, Vec3)> = game.events().iter().filter_map(placed).collect();
     for (seat, mut stream) in seats.iter_mut().filter(|_| !events.is_empty()) {
-        let (listener, own) = (viewpoint(seat, game), seat.playing.map(|(player, _)| player));
+        let (listener, own) = (viewpoint(seat, game), seat.player);
         for &(player, event, origin) in &events {
             let news = matches!(event, Event::Death { .. } | Event::Downed | Event::Revive);
             // The start of another's attack shows in its pose.
@@ -139,12 +138,13 @@ fn send_frames(
     let poses: Vec<(Pose, PackedPose)> =
         game.players().map(|player| player.pose(tuning)).map(|pose| (pose, pose.into())).collect();
     for (seat, uplink, _, mut stream, mut sender) in &mut seats {
-        let own = seat.playing.and_then(|(player, _)| game.player(player));
+        let own = seat.player.and_then(|player| game.player(player));
         let shown = nearest(&poses, viewpoint(seat, game), own.map(|own| own.id()));
         let ((baseline_age, poses), events) = (stream.pack(tick, shown), stream.due_events(tick));
         let vitals = own.map(|own| own.vitals).unwrap_or_default();
+        let truth = own.map(|own| Truth { hunter: own.hunter, tally: own.tally });
         sender.send::<Unreliable>(Frame {
-            tick,
+            truth: truth.filter(|truth| !uplink.guessed(tick, truth)).map(Box::new),
             health: vitals.health.ceil() as u32,
             bucket: (vitals.bucket / tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
             input_gap: uplink.longest_gap(),
@@ -173,7 +173,7 @@ fn nearest(poses: &[(Pose, PackedPose)], viewpoint: Vec3, own: Option<PlayerId>)
 fn drop_bare_acks(mut links: Query<&mut Link, With<Seat>>) {
     for mut link in &mut links {
         for _ in 0..link.send.len() {
-            if let Some(packet) = link.send.pop().filter(|packet| packet.len() > HEADER_BYTES) {
+            if let Some(packet) = link.send.pop().filter(|packet| packet.len() > TRANSPORT_HEADER_BYTES) {
                 link.send.push(packet);
             }
         }

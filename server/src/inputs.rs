@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use lightyear::prelude::{LocalTimeline, MessageReceiver, MessageSystems, Ping};
-use lightyear_sync::ping::plugin::PingSystems;
+use lightyear::prelude::{LocalTimeline, MessageReceiver, MessageSystems};
 use swoop_shared::input::Input;
 use swoop_shared::net::inputs::InputRun;
 use swoop_shared::net::protocol::Report;
+use swoop_shared::net::truth::{Guess, Truth};
 use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::admission::Seat;
@@ -25,8 +25,8 @@ const GAP_WINDOW_TICKS: Tick = 60 * TICK_HZ;
 /// A client's inputs, and how they are arriving.
 #[derive(Component, Default)]
 pub struct Uplink {
-    /// From the newest that is not in the future.
-    inputs: BTreeMap<Tick, Input>,
+    /// From the newest that is not in the future. The last input of each report has a guess.
+    inputs: BTreeMap<Tick, (Input, Option<Guess>)>,
     /// The longest run of missing packets in this window, and in the one before.
     gaps: [u8; 2],
 }
@@ -37,31 +37,34 @@ impl Uplink {
         (!self.inputs.is_empty()).then_some(self.gaps[0].max(self.gaps[1]))
     }
 
-    fn take(&mut self, end: Tick, run: InputRun) {
+    /// Whether the client predicted that this would be its state after a tick.
+    pub fn guessed(&self, tick: Tick, truth: &Truth) -> bool {
+        self.inputs.get(&tick).is_some_and(|(_, guess)| *guess == Some(truth.guess(tick)))
+    }
+
+    fn take(&mut self, end: Tick, run: InputRun, guess: Guess) {
         let gap = self.inputs.last_key_value().map_or(0, |(newest, _)| end.saturating_sub(newest + 1));
         // A longer silence is a stall, which no margin would cover.
         if gap < LAPSE_TICKS {
             self.gaps[0] = self.gaps[0].max(gap as u8);
         }
         for (tick, input) in (0..=end).rev().zip(run.0.into_iter().rev()) {
-            self.inputs.entry(tick).or_insert(input);
+            let (_, guessed) = self.inputs.entry(tick).or_insert((input, None));
+            *guessed = (tick == end).then_some(guess).or(*guessed);
         }
     }
 
     /// The newest input that is not for a later tick, and its age.
     fn due(&mut self, now: Tick) -> Option<(Input, Tick)> {
-        let (&tick, &input) = self.inputs.range(..=now).next_back()?;
+        let (&tick, &(input, _)) = self.inputs.range(..=now).next_back()?;
         self.inputs.retain(|other, _| *other >= tick);
         Some((input, now - tick))
     }
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        PreUpdate,
-        (take_reports, ignore_pings).after(MessageSystems::Receive).before(PingSystems::Receive),
-    )
-    .add_systems(FixedUpdate, apply.before(Play));
+    app.add_systems(PreUpdate, take_reports.after(MessageSystems::Receive))
+        .add_systems(FixedUpdate, apply.before(Play));
 }
 
 fn take_reports(
@@ -70,10 +73,11 @@ fn take_reports(
 ) {
     let limit = timeline.tick().0 + MAX_AHEAD_TICKS;
     for (seat, mut uplink, mut stream, mut reports) in &mut links {
-        for Report { ack, inputs } in reports.receive() {
+        for report in reports.receive_with_tick() {
+            let (Report { ack, inputs }, end) = (report.data, report.remote_tick.0);
             stream.acknowledge(&ack);
-            if let Some((end, run)) = inputs.filter(|(end, _)| *end <= limit && seat.playing.is_some()) {
-                uplink.take(end, run);
+            if let Some((run, guess)) = inputs.filter(|_| end <= limit && seat.player.is_some()) {
+                uplink.take(end, run, guess);
             }
         }
     }
@@ -85,17 +89,10 @@ fn apply(timeline: Res<LocalTimeline>, mut game: ResMut<Game>, mut seats: Query<
         if now.is_multiple_of(GAP_WINDOW_TICKS) {
             uplink.gaps = [0, uplink.gaps[0]];
         }
-        let Some(((player, _), (input, age))) = seat.playing.zip(uplink.due(now)) else { continue };
+        let Some((player, (input, age))) = seat.player.zip(uplink.due(now)) else { continue };
         if age > 0 {
             game.game.note_late_input(player);
         }
         game.game.set_input(player, if age <= LAPSE_TICKS { input } else { Input::default() });
-    }
-}
-
-/// A client needs answers to lightyear's pings only to start. Once it sends inputs, they would be packets for nothing.
-fn ignore_pings(mut links: Query<(&Uplink, &mut MessageReceiver<Ping>)>) {
-    for (_, mut pings) in links.iter_mut().filter(|(uplink, _)| !uplink.inputs.is_empty()) {
-        pings.receive().for_each(drop);
     }
 }

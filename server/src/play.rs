@@ -9,11 +9,10 @@ use swoop_shared::bots::{Crew, Routes};
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::FileError;
 use swoop_shared::game::{Command, Entry, Match, MatchMode, Player};
-use swoop_shared::net::protocol::{OwnHunter, OwnTally, PackedRules};
+use swoop_shared::net::protocol::PackedRules;
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::admission::Seat;
 use crate::{Config, Recording};
 
 /// The longest notice of a change of rules.
@@ -157,14 +156,5 @@ impl Game {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, (|mut game: ResMut<Game>| game.tick(), publish_hunters).chain().in_set(Play));
-}
-
-fn publish_hunters(game: Res<Game>, seats: Query<&Seat>, mut hunters: Query<(&mut OwnHunter, &mut OwnTally)>) {
-    for (id, entity) in seats.iter().filter_map(|seat| seat.playing) {
-        if let (Some(player), Ok((mut hunter, mut tally))) = (game.game.player(id), hunters.get_mut(entity)) {
-            hunter.set_if_neq(OwnHunter(player.hunter));
-            tally.set_if_neq(OwnTally(player.tally));
-        }
-    }
+    app.add_systems(FixedUpdate, (|mut game: ResMut<Game>| game.tick()).in_set(Play));
 }

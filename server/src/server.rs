@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 
-use bevy::app::MainScheduleOrder;
-use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use lightyear::link::recv_payload_from_bytes;
+use lightyear::link::server::ServerLinkPlugin;
 use lightyear::netcode::generate_key;
-use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, ServerPlugins, Start, Stop};
-use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, PeerAddr, ReplicationSender};
+use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerPlugin, Start, Stop};
+use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, PeerAddr};
 use swoop_shared::game::{MAX_PLAYERS, Match};
 use swoop_shared::net::join::{Answer, Hello, Order, Refusal};
 use swoop_shared::net::{self, Bytes, Toward, is_plausible, is_request, protocol};
@@ -33,7 +32,7 @@ impl Server {
     pub fn new(config: Config) -> Self {
         let private_key = generate_key();
         let mut app = net::headless_app();
-        app.add_plugins((ServerPlugins { tick_duration: TICK }, protocol::plugin(Toward::Server)))
+        app.add_plugins((ServerLinkPlugin, protocol::plugin(Toward::Server), NetcodeServerPlugin))
             .insert_resource(Door::new(private_key))
             .insert_resource(Game::new(config))
             .add_plugins((admission::plugin, inputs::plugin, play::plugin, frames::plugin, bulletins::plugin));
@@ -47,14 +46,6 @@ impl Server {
         let mut server = Self { app, listener, links: HashMap::new() };
         // Bevy's clock starts on the first frame.
         server.advance(0);
-        // Replication's state changes once, by the second frame. Looking for more changes would be a third of all systems.
-        server.advance(0);
-        server
-            .app
-            .world_mut()
-            .resource_mut::<MainScheduleOrder>()
-            .labels
-            .retain(|label| *label != StateTransition.intern());
         server
     }
 
@@ -68,7 +59,9 @@ impl Server {
 
     /// Answers someone who asks to join.
     pub fn admit(&mut self, hello: Hello) -> Answer {
-        self.app.world_mut().resource_scope(|world, mut door: Mut<Door>| door.admit(hello, world.resource::<Game>()))
+        let world = self.app.world_mut();
+        let seated = world.query::<&Seat>().iter(world).count();
+        world.resource_scope(|world, mut door: Mut<Door>| door.admit(hello, world.resource::<Game>(), seated))
     }
 
     /// Carries out an admin's order, and returns what to tell the admin.
@@ -85,14 +78,7 @@ impl Server {
         }
         let (deadline, world) = (Deadline(self.game().now() + GRACE_TICKS), self.app.world_mut());
         if is_request(&packet) && self.links.len() < MAX_LINKS && world.resource::<Door>().expects_anyone() {
-            let link = (
-                LinkOf { server: self.listener },
-                Link::default(),
-                Linked,
-                ReplicationSender,
-                PeerAddr(from),
-                deadline,
-            );
+            let link = (LinkOf { server: self.listener }, Link::default(), Linked, PeerAddr(from), deadline);
             self.links.entry(from).or_insert_with(|| world.spawn(link).id());
         }
         if let Some(mut link) = self.links.get(&from).and_then(|entity| world.get_mut::<Link>(*entity)) {

@@ -167,15 +167,18 @@ impl Hunter {
 
     /// Whether a state from a file or the network can be stepped under these rules.
     pub fn is_valid(&self, rules: &Rules) -> bool {
-        let Rules { tuning, arena } = rules;
+        self.can_adapt(&rules.tuning)
+            && match self.mode {
+                Mode::Dash(_) => self.dash(&rules.tuning).is_some(),
+                Mode::Grind(grind) => usize::from(grind.rail) < rules.arena.rails.len(),
+                _ => true,
+            }
+    }
+
+    /// Whether [`Hunter::adapt`] would make it valid, under any rules with this tuning's parts.
+    pub fn can_adapt(&self, tuning: &Tuning) -> bool {
         let known_kit = |kit: PartId| tuning.hunter.get(kit).is_some();
-        let mode_fits = || match self.mode {
-            Mode::Dash(_) => self.dash(tuning).is_some(),
-            Mode::Grind(grind) => usize::from(grind.rail) < arena.rails.len(),
-            _ => true,
-        };
         known_kit(self.kit)
-            && mode_fits()
             && self.arms.is_valid(tuning)
             && self.agenda.effects().all(|effect| !matches!(effect, Effect::Spawn { kit, .. } if !known_kit(*kit)))
             && self.pos.is_finite()

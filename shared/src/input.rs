@@ -1,6 +1,5 @@
 //! What a person or a bot asks of a hunter on one tick. It is all integers, so both ends read the same thing.
 
-use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
 use crate::math::Vec2;
@@ -12,7 +11,7 @@ const VIEW_STEPS_PER_TICK: f32 = 4.0;
 const AIM_RANGE: f32 = 63.0;
 
 /// The buttons that are down. Presses are derived from it, so a repeated input repeats no press.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buttons(u8);
 
 bitflags::bitflags! {
@@ -36,7 +35,7 @@ pub const BUTTONS: [(&str, Buttons); 6] = [
     ("guard", Buttons::GUARD),
 ];
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     pub buttons: Buttons,
     movement: [i8; 2],

@@ -1,8 +1,9 @@
-//! The one unreliable message that shows a client everyone else: packed poses, and numbered events.
+//! The one unreliable message that shows a client a tick: packed poses, numbered events, and its own state.
 
 use serde::{Deserialize, Serialize};
 
 use super::bits::{Packer, Unpacker};
+use super::truth::Truth;
 use crate::event::{Event, PlayerId};
 use crate::hunter::Stance;
 use crate::math::{Vec3, pack_yaw, unpack_yaw};
@@ -22,9 +23,11 @@ const ORDERS: [u32; 10] = [4, 3, 4, 2, 1, 1, 2, 0, 2, 5];
 /// Positions travel in steps of 1.6 cm.
 const STEPS_PER_METRE: f32 = 64.0;
 
+/// It shows the tick that its packet names.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Frame {
-    pub tick: Tick,
+    /// The receiver's own state, unless it guessed that.
+    pub truth: Option<Box<Truth>>,
     /// The receiver's own health.
     pub health: u32,
     /// How full its hit-slow bucket is, in 255ths.

@@ -1,8 +1,8 @@
 //! The protocol, the link model, joining, and the predicting client without a window.
 //!
-//! Lightyear carries the connection and the owner's exact [`Hunter`](crate::hunter::Hunter), which it
-//! predicts and reconciles. Neither end gives it a socket: packets enter and leave at its `Link` component, so the
-//! same netcode runs over UDP and in virtual time.
+//! Lightyear carries the connection and its messages, keeps the client's clock, and runs its rollbacks. Neither end
+//! gives it a socket: packets enter and leave at its `Link` component, so the same netcode runs over UDP and in
+//! virtual time.
 
 pub mod bits;
 pub mod client;
@@ -13,13 +13,13 @@ pub mod join;
 pub mod link;
 pub mod protocol;
 pub mod screen;
+pub mod truth;
 
 use std::time::Duration;
 
 use bevy::app::{TaskPoolOptions, TaskPoolPlugin};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
-use bevy::state::app::StatesPlugin;
 use bevy::time::TimePlugin;
 pub use bytes::Bytes;
 
@@ -30,16 +30,12 @@ pub const MAX_PACKET_BYTES: usize = 1500;
 pub const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Lightyear logs ordinary packet loss as errors, and its other troubles reach the game as a status.
-pub const LOG_FILTER: &str = "warn,swoop=info,lightyear=off,bevy_replicon=off";
+pub const LOG_FILTER: &str = "warn,swoop=info,lightyear=off";
 
 /// An app with a clock and nothing to show.
 pub fn headless_app() -> App {
     let mut app = App::new();
-    app.add_plugins((
-        TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) },
-        TimePlugin,
-        StatesPlugin,
-    ));
+    app.add_plugins((TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) }, TimePlugin));
     app
 }
 

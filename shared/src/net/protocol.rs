@@ -3,43 +3,38 @@
 use std::io::Read;
 
 use bevy::prelude::*;
-use lightyear::input::client::ClientInputPlugin;
-use lightyear::input::server::ServerInputPlugin;
+use lightyear::connection::ConnectionPlugin;
+use lightyear::core::plugin::CorePlugins;
 use lightyear::prelude::*;
+use lightyear_messages::plugin::MessagePlugin;
+use lightyear_sync::plugin::TimelineSyncPlugin;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
 use super::inputs::InputRun;
 use super::join::LONG;
+use super::truth::Guess;
 use super::{TIMEOUT, Toward, clock, screen};
 use crate::event::PlayerId;
 use crate::file::FileError;
-use crate::game::{Bulletin, Tally};
-use crate::hunter::Hunter;
+use crate::game::Bulletin;
 use crate::rules::{Rules, RulesText};
-use crate::time::Tick;
+use crate::time::{TICK, Tick};
 use crate::tuning::PartId;
 
 /// Raise it with any change to this protocol or to the simulation. Both ends must have the same.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
-/// A player's exact state. Only its owner is sent it, and predicts it.
-#[derive(Component, Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
-pub struct OwnHunter(pub Hunter);
-
-/// What the server has done to that hunter. It travels with the state, and explains its corrections.
-#[derive(Component, Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct OwnTally(pub Tally);
-
-/// Slow match state, sent reliably when it changes. Unlike a replicated entity, a lost one stalls nothing else.
+/// Slow match state, sent reliably when it changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Notice {
     /// The client's player, or `None` for a spectator.
     You(Option<PlayerId>),
     Bulletin(Bulletin),
-    /// New rules, and the first tick that they apply to.
-    Rules(Tick, PackedRules),
+    /// The next piece of new rules.
+    RulesPiece(Vec<u8>),
+    /// The pieces are complete, and apply from this tick.
+    RulesFrom(Tick),
     Kicked,
 }
 
@@ -55,8 +50,8 @@ pub enum Request {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub ack: FrameAck,
-    /// Its last few inputs, and the tick of the last.
-    pub inputs: Option<(Tick, InputRun)>,
+    /// Its last few inputs, up to that of the packet's tick, and its guess at the state after them.
+    pub inputs: Option<(InputRun, Guess)>,
 }
 
 /// What a client has of the frames: the low bits of the newest one's tick, and of the next event's number.
@@ -68,12 +63,14 @@ pub struct FrameAck {
 }
 
 /// The rules, compressed: a few packets for a usual arena.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct PackedRules(Vec<u8>);
 
 impl PackedRules {
     /// Larger rules would take too long to reach a client in the middle of a match.
-    pub const MAX_BYTES: usize = 128 << 10;
+    const MAX_BYTES: usize = 128 << 10;
+    /// Each piece fits a packet, so a client never has to hold the fragments of a reliable message.
+    const PIECE_BYTES: usize = 1000;
 
     pub fn new(text: &RulesText) -> Result<Self, FileError> {
         let packed = postcard::to_stdvec(text).ok().and_then(|bytes| zstd::bulk::compress(&bytes, 0).ok());
@@ -83,6 +80,19 @@ impl PackedRules {
         })
     }
 
+    /// The notices that announce these rules for a tick.
+    pub fn notices(&self, from: Tick) -> impl Iterator<Item = Notice> {
+        self.0
+            .chunks(Self::PIECE_BYTES)
+            .map(|piece| Notice::RulesPiece(piece.to_vec()))
+            .chain([Notice::RulesFrom(from)])
+    }
+
+    /// What goes past the limit is left out, so that the rules fail to read.
+    pub fn add_piece(&mut self, piece: &[u8]) {
+        self.0.extend(piece.iter().take(Self::MAX_BYTES - self.0.len()));
+    }
+
     pub fn read(&self) -> Option<Rules> {
         let mut bytes = Vec::new();
         zstd::Decoder::with_buffer(&self.0[..]).ok()?.take(LONG.into()).read_to_end(&mut bytes).ok()?;
@@ -90,46 +100,17 @@ impl PackedRules {
     }
 }
 
-/// Half of a hunter's bytes are idle timers. Each eight go as a mask, and then only those that are not zero.
-impl From<OwnHunter> for Vec<u8> {
-    fn from(own: OwnHunter) -> Self {
-        let (mut packed, mut buffer) = (Vec::with_capacity(size_of::<Hunter>()), [0; 2 * size_of::<Hunter>()]);
-        for chunk in
-            postcard::to_slice(&own.0, &mut buffer).expect("a varint is less than twice its number's size").chunks(8)
-        {
-            packed.push(chunk.iter().rev().fold(0, |mask, byte| mask << 1 | u8::from(*byte != 0)));
-            packed.extend(chunk.iter().filter(|byte| **byte != 0));
-        }
-        packed
-    }
-}
-
-impl TryFrom<Vec<u8>> for OwnHunter {
-    type Error = postcard::Error;
-
-    fn try_from(packed: Vec<u8>) -> Result<Self, postcard::Error> {
-        let (mut packed, mut bytes) = (packed.into_iter(), Vec::new());
-        while let Some(mask) = packed.next() {
-            bytes.extend((0..8).map(|bit| if mask >> bit & 1 == 1 { packed.next().unwrap_or(0) } else { 0 }));
-        }
-        postcard::from_bytes(&bytes).map(Self)
-    }
-}
-
 pub struct Reliable;
 pub struct Unreliable;
 
-/// Add it after lightyear's client or server plugins. `end` is the end that the app is.
+/// The parts of lightyear that both ends use, and the messages. `end` is the end that the app is.
+///
+/// Lightyear's replication is not among them: frames carry all that it would, in fewer bytes and less time.
 pub fn plugin(end: Toward) -> impl Plugin {
     use NetworkDirection::{Bidirectional, ClientToServer, ServerToClient};
 
     move |app: &mut App| {
-        match end {
-            Toward::Client => app.add_plugins(ClientInputPlugin::<InputRun>::new(default())),
-            Toward::Server => app.add_plugins(ServerInputPlugin::<InputRun>::default()),
-        };
-        app.component::<OwnHunter>().replicate().predict();
-        app.component::<OwnTally>().replicate();
+        app.add_plugins((CorePlugins { tick_duration: TICK }, MessagePlugin, ConnectionPlugin, TimelineSyncPlugin));
 
         let reliable = ChannelSettings { mode: ChannelMode::OrderedReliable(default()), ..default() };
         let unreliable = ChannelSettings { mode: ChannelMode::UnorderedUnreliable, ..default() };

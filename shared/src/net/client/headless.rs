@@ -1,37 +1,35 @@
 //! A client in an app of its own, whose owner says how much time each frame takes.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use lightyear::prelude::client::ClientPlugins;
-use lightyear::prelude::{Client, Connect, Disconnect, Link, Linked, ReplicationReceiver};
+use lightyear::prelude::client::NetcodeClientPlugin;
+use lightyear::prelude::{Client, Connect, Disconnect, Link, Linked};
+use lightyear_sync::client::ClientPlugin;
 
-use super::{Driver, Journal, Session, Status, Ticket, View, lead, mailbox, predict, report, session, view};
+use super::{Driver, Journal, Session, Ticket, View, lead, mailbox, predict, reconcile, report, session, view};
 use crate::net::clock::RoundTrip;
 use crate::net::{Toward, finish, headless_app, protocol};
-use crate::time::TICK;
 
 pub struct Headless {
     app: App,
     link: Entity,
-    /// A frame has panicked, so the app is in no state to run another.
-    broken: bool,
 }
 
 impl Headless {
     /// It connects over its first frames.
     pub fn new<D: Driver>(ticket: Ticket, driver: D) -> Self {
         let mut app = headless_app();
-        app.add_plugins((ClientPlugins { tick_duration: TICK }, protocol::plugin(Toward::Client)))
+        app.add_plugins((protocol::plugin(Toward::Client), ClientPlugin, NetcodeClientPlugin))
             .add_plugins((
                 mailbox::plugin,
                 session::plugin,
                 view::plugin,
                 lead::plugin,
                 predict::plugin::<D>,
+                reconcile::plugin,
                 report::plugin,
             ))
             .insert_resource(Session::new(ticket.rules))
@@ -41,23 +39,16 @@ impl Headless {
         finish(&mut app);
 
         let world = app.world_mut();
-        let link = world
-            .spawn((Client, Link::default(), Linked, ReplicationReceiver, RoundTrip::default(), ticket.netcode))
-            .id();
+        let link = world.spawn((Client, Link::default(), Linked, RoundTrip::default(), ticket.netcode)).id();
         world.trigger(Connect { entity: link });
         world.flush();
-        Self { app, link, broken: false }
+        Self { app, link }
     }
 
     /// Runs one frame, `elapsed` after the last.
     pub fn update(&mut self, elapsed: Duration) {
         *self.get_mut() = Journal::default();
-        let app = self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
-        // Lightyear's replication trusts the server's messages, and panics on a false one. That ends only the session.
-        self.broken = self.broken || catch_unwind(AssertUnwindSafe(|| app.update())).is_err();
-        if self.broken {
-            self.get_mut::<Session>().status = Status::Lost("the netcode failed on what the server sent");
-        }
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
     }
 
     pub fn get<R: Resource>(&self) -> &R {
@@ -75,9 +66,7 @@ impl Headless {
 
     /// Leaves the match. The packets that say so are in the mailbox on return.
     pub fn disconnect(&mut self) {
-        if !self.broken {
-            self.app.world_mut().trigger(Disconnect { entity: self.link });
-            self.update(Duration::ZERO);
-        }
+        self.app.world_mut().trigger(Disconnect { entity: self.link });
+        self.update(Duration::ZERO);
     }
 }

@@ -6,7 +6,8 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use lightyear::prelude::{InputTimelineConfig, SyncConfig};
+use lightyear::prelude::{InputTimelineConfig, LocalTimelineSync, SyncConfig};
+use lightyear_sync::ping::plugin::PingSystems;
 
 use super::{Session, View};
 
@@ -23,6 +24,8 @@ pub(super) struct Copies(pub usize);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Copies(SPARE_COPIES)).add_systems(Update, fit);
+    // Lightyear counts its own pings before it will sync. After that they would be bytes for nothing.
+    app.configure_sets(PostUpdate, PingSystems::Send.run_if(|sync: Res<LocalTimelineSync>| !sync.is_synced()));
 }
 
 fn fit(

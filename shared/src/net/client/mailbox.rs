@@ -9,8 +9,7 @@ use lightyear::prelude::{Client, Link, LinkSystems};
 
 use crate::net::{Toward, is_plausible};
 
-/// What IP and UDP add to each packet.
-const HEADER_BYTES: usize = 28;
+const IP_AND_UDP_BYTES: usize = 28;
 /// More packets than this in one frame are a stall's backlog. The old ones would only drag the clock back.
 const MAX_BACKLOG: usize = 32;
 
@@ -25,7 +24,7 @@ pub struct Mailbox {
 
 impl Mailbox {
     pub fn deliver(&mut self, packet: Bytes) {
-        self.bytes_down += packet.len() + HEADER_BYTES;
+        self.bytes_down += packet.len() + IP_AND_UDP_BYTES;
         if is_plausible(&packet, Toward::Client) {
             if self.inbox.len() == MAX_BACKLOG {
                 self.inbox.pop_front();
@@ -53,7 +52,7 @@ fn take_in(mut mailbox: ResMut<Mailbox>, mut link: Single<&mut Link, With<Client
 
 fn put_out(mut mailbox: ResMut<Mailbox>, mut link: Single<&mut Link, With<Client>>) {
     for packet in link.send.drain() {
-        mailbox.bytes_up += packet.len() + HEADER_BYTES;
+        mailbox.bytes_up += packet.len() + IP_AND_UDP_BYTES;
         mailbox.outbox.push(packet);
     }
 }

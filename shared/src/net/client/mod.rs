@@ -7,6 +7,7 @@ mod headless;
 mod lead;
 mod mailbox;
 mod predict;
+mod reconcile;
 mod remote;
 mod report;
 mod session;
@@ -24,7 +25,8 @@ use lightyear::prelude::client::NetcodeClient;
 
 pub use self::headless::Headless;
 pub use self::mailbox::Mailbox;
-pub use self::predict::{Correction, Prediction};
+pub use self::predict::Prediction;
+pub use self::reconcile::Correction;
 pub use self::remote::Remote;
 pub use self::session::{Session, Status};
 pub use self::tape::{TAPE_TICKS, Tape};

@@ -10,7 +10,7 @@ use super::{Prediction, View};
 use crate::event::PlayerId;
 use crate::game::{Board, Bulletin, Profile};
 use crate::net::clock::RoundTrip;
-use crate::net::protocol::{Notice, Reliable, Request};
+use crate::net::protocol::{Notice, PackedRules, Reliable, Request};
 use crate::rules::Rules;
 use crate::time::{TICK_HZ, Tick};
 
@@ -89,13 +89,19 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, send_requests.before(MessageSystems::Send));
 }
 
-fn read_notices(mut session: ResMut<Session>, mut receiver: Single<&mut MessageReceiver<Notice>>) {
+fn read_notices(
+    mut session: ResMut<Session>,
+    mut pieces: Local<PackedRules>,
+    mut receiver: Single<&mut MessageReceiver<Notice>>,
+) {
     for notice in receiver.receive() {
         match notice {
             Notice::You(id) => (session.me, session.seated) = (id, true),
             Notice::Bulletin(bulletin) if session.can_show(&bulletin) => session.board.apply(bulletin),
             Notice::Bulletin(_) => {}
-            Notice::Rules(from, packed) => {
+            Notice::RulesPiece(piece) => pieces.add_piece(&piece),
+            Notice::RulesFrom(from) => {
+                let packed = std::mem::take(&mut *pieces);
                 match packed.read().filter(|rules| rules.tuning.has_parts_of(&session.rules.tuning)) {
                     Some(rules) => session.announce(from, rules),
                     None => session.status = Status::Lost("the server sent rules that cannot be read"),

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 use lightyear::prelude::{Connected, MessageReceiver, MessageSystems};
+use lightyear_messages::receive::ReceivedMessage;
 
+use super::reconcile::{Reconcile, Verdicts};
 use super::{Happening, Journal, Session};
 use crate::net::frame::{Frame, MAX_BASELINE_AGE, PackedPose, unpack_poses};
 use crate::net::protocol::FrameAck;
@@ -110,25 +112,25 @@ impl View {
     }
 
     /// Returns the frame's poses, if they are new and can be read.
-    fn take_poses(&mut self, frame: &Frame) -> Option<Vec<Pose>> {
+    fn take_poses(&mut self, tick: Tick, frame: &Frame) -> Option<Vec<Pose>> {
         let baseline = match frame.baseline_age {
             0 => &[][..],
-            age => self.baselines.get(&frame.tick.checked_sub(age.into())?)?,
+            age => self.baselines.get(&tick.checked_sub(age.into())?)?,
         };
         let packed = unpack_poses(&frame.poses, baseline)?;
-        let place = self.frames.binary_search_by_key(&frame.tick, |(tick, _)| *tick).err()?;
-        if frame.tick > self.newest() {
+        let place = self.frames.binary_search_by_key(&tick, |(tick, _)| *tick).err()?;
+        if tick > self.newest() {
             (self.health, self.bucket, self.input_gap) = (frame.health, frame.bucket, frame.input_gap);
         }
         let poses: Vec<Pose> = packed.iter().map(|packed| Pose::from(*packed)).collect();
-        self.frames.insert(place, (frame.tick, poses.clone()));
-        self.baselines.insert(frame.tick, packed);
+        self.frames.insert(place, (tick, poses.clone()));
+        self.baselines.insert(tick, packed);
         self.baselines = self.baselines.split_off(&self.newest().saturating_sub(2 * MAX_BASELINE_AGE));
         Some(poses)
     }
 
     /// The frame's events that have not come before.
-    fn take_events(&mut self, frame: &Frame) -> Vec<Happening> {
+    fn take_events(&mut self, tick: Tick, frame: &Frame) -> Vec<Happening> {
         self.next_event = self.next_event.max(frame.first_event);
         let fresh = frame.events.iter().filter(|numbered| {
             let number = frame.first_event.saturating_add(numbered.index.into());
@@ -137,7 +139,7 @@ impl View {
         let fresh = fresh
             .map(|numbered| Happening {
                 player: numbered.player,
-                tick: frame.tick.saturating_sub(numbered.age.into()),
+                tick: tick.saturating_sub(numbered.age.into()),
                 event: numbered.event,
             })
             .collect();
@@ -174,7 +176,7 @@ impl View {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, follow_frames.after(MessageSystems::Receive));
+    app.add_systems(PreUpdate, follow_frames.after(MessageSystems::Receive).before(Reconcile));
 }
 
 fn follow_frames(
@@ -182,12 +184,18 @@ fn follow_frames(
     session: Res<Session>,
     mut view: ResMut<View>,
     mut journal: ResMut<Journal>,
+    mut verdicts: ResMut<Verdicts>,
     mut frames: Single<&mut MessageReceiver<Frame>, With<Connected>>,
 ) {
     let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
-    for frame in frames.receive() {
-        journal.frames.extend(view.take_poses(&frame).map(|poses| (frame.tick, poses)));
-        for happening in view.take_events(&frame) {
+    for ReceivedMessage { data: frame, remote_tick, .. } in frames.receive_with_tick() {
+        let tick = remote_tick.0;
+        let Some(poses) = view.take_poses(tick, &frame) else { continue };
+        journal.frames.push((tick, poses));
+        if tick == view.newest() {
+            verdicts.add(tick, frame.truth.as_deref().copied());
+        }
+        for happening in view.take_events(tick, &frame) {
             journal.heard.push(happening);
             if Some(happening.player) != session.me {
                 view.waiting.push(happening);
