@@ -57,7 +57,7 @@ impl Settings {
         edit::save(&path(), &source, &edit::changes(&table(&Self::read(&source)?), &table(self)))
     }
 
-    fn read(source: &Source) -> Result<Self, FileError> {
+    pub fn read(source: &Source) -> Result<Self, FileError> {
         let settings: Self = source.decode(source.table()?)?;
         settings.check().map(|()| settings).map_err(|flaw| source.locate(flaw))
     }

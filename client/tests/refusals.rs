@@ -1,3 +1,6 @@
+use swoop_client::settings::Settings;
+use swoop_shared::file::Source;
+use swoop_tests::damage::{NAME, assert_survives_text};
 use swoop_tests::{assert_refuses, binary};
 
 #[test]
@@ -15,4 +18,10 @@ fn a_wrong_flag_or_file_is_a_wrong_call() {
     ] {
         assert_refuses(binary("swoop").env_remove("DISPLAY").args(args), 2, &[word]);
     }
+}
+
+#[test]
+fn a_damaged_settings_file_is_read_or_refused_by_name() {
+    let sound = "name = \"Zoë\"\ngraphics = \"low\"\nvolume = 0.6\n[controls]\nkeys.dash = \"KeyF\"\ngamepad.jump = \"South\"\n";
+    assert_survives_text(sound, |text| Settings::read(&Source::new(NAME, text)).map(drop));
 }

@@ -59,8 +59,8 @@ fn stretch(bytes: &[u8]) {
 }
 
 fn wire(bytes: &[u8]) {
-    let lanes = [false, true].map(|reliable| Lane { channel: reliable.into(), message: 1, reliable, max_bytes: 100 });
-    let _ = Customs { lanes: lanes.into(), max_messages: 10 }.check(bytes);
+    let lanes = [false, true].map(|reliable| Lane { channel: reliable.into(), message: 1, reliable });
+    let _ = Customs { lanes, max_messages: 10, max_message_bytes: 100 }.check(bytes);
     drop((postcard::from_bytes::<Report>(bytes), postcard::from_bytes::<Notice>(bytes)));
     let _ = postcard::from_bytes::<Truth>(bytes).map(|truth| truth.hunter.is_valid(&RULES));
     if let Ok(frame) = postcard::from_bytes::<Frame>(bytes) {

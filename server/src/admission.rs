@@ -11,7 +11,6 @@ use lightyear::prelude::*;
 use swoop_shared::event::PlayerId;
 use swoop_shared::game::Entry;
 use swoop_shared::net::TIMEOUT;
-use swoop_shared::net::clock::RoundTrip;
 use swoop_shared::net::join::{Answer, Hello, Refusal, Welcome, check_name};
 use swoop_shared::net::protocol::{Notice, Reliable, Request, VERSION};
 use swoop_shared::time::{TICK, TICK_HZ, Tick};
@@ -29,7 +28,7 @@ pub const GRACE_TICKS: Tick = 10 * TICK_HZ;
 
 /// On a client's link.
 #[derive(Component)]
-#[require(RoundTrip, Uplink, Stream, Informed)]
+#[require(Uplink, Stream, Informed)]
 pub struct Seat {
     pub name: String,
     /// A spectator has none.
@@ -135,12 +134,13 @@ fn unseat(removed: On<Remove, Seat>, seats: Query<&Seat>, mut game: ResMut<Game>
     }
 }
 
-fn take_requests(mut game: ResMut<Game>, mut links: Query<(&mut Seat, &mut MessageReceiver<Request>)>) {
-    for (mut seat, mut requests) in &mut links {
+fn take_requests(mut game: ResMut<Game>, mut links: Query<(Option<&mut Seat>, &mut MessageReceiver<Request>)>) {
+    for (seat, mut requests) in &mut links {
         // Each kind replaces the last, so of several in a frame only the newest matters.
-        match (requests.receive().last(), seat.player) {
-            (Some(Request::Hunter(kit)), Some(player)) => game.game.choose_hunter(player, kit),
-            (Some(Request::Watch(player)), None) => seat.focus = Some(player),
+        let Some((request, mut seat)) = requests.receive().last().zip(seat) else { continue };
+        match (request, seat.player) {
+            (Request::Hunter(kit), Some(player)) => game.game.choose_hunter(player, kit),
+            (Request::Watch(player), None) => seat.focus = Some(player),
             _ => {}
         }
     }

@@ -2,20 +2,20 @@
 //! and events repeated until it acknowledges them.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
-use lightyear::prelude::*;
-use lightyear::transport::plugin::TransportSystems;
+use lightyear::prelude::{ConnectionSystems, Link};
 use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::game::Match;
 use swoop_shared::hunter::Stance;
-use swoop_shared::net::clock::RoundTrip;
+use swoop_shared::net::datagram::Datagrams;
 use swoop_shared::net::frame::{Frame, MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
-use swoop_shared::net::protocol::{FrameAck, Unreliable};
-use swoop_shared::net::screen::TRANSPORT_HEADER_BYTES;
+use swoop_shared::net::protocol::FrameAck;
 use swoop_shared::net::truth::Truth;
 use swoop_shared::pose::{Marks, Pose};
-use swoop_shared::time::{TICK, TICK_HZ, Tick};
+use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::admission::Seat;
 use crate::inputs::Uplink;
@@ -36,8 +36,20 @@ pub struct Stream {
     first_event: u32,
     events: VecDeque<Queued>,
     /// The poses of each frame, from the acknowledged one on if there is one.
-    frames: VecDeque<(Tick, Vec<PackedPose>)>,
+    frames: VecDeque<(Tick, Shown)>,
     acknowledged: Option<Tick>,
+}
+
+/// Some of a tick's poses, which every client's frame shares.
+struct Shown {
+    all: Arc<[PackedPose]>,
+    places: ArrayVec<u8, MAX_POSES>,
+}
+
+impl Shown {
+    fn poses(&self) -> impl ExactSizeIterator<Item = &PackedPose> {
+        self.places.iter().map(|place| &self.all[usize::from(*place)])
+    }
 }
 
 struct Queued {
@@ -74,27 +86,21 @@ impl Stream {
     }
 
     /// Returns the baseline's age and the packed poses.
-    fn pack(&mut self, now: Tick, poses: Vec<PackedPose>) -> (u8, Vec<u8>) {
+    fn pack(&mut self, now: Tick, shown: Shown) -> (u8, Vec<u8>) {
         while self.frames.pop_front_if(|(tick, _)| now - *tick > MAX_BASELINE_AGE).is_some() {}
         let baseline = self.frames.front().filter(|(tick, _)| Some(*tick) == self.acknowledged);
         let packed = (
             baseline.map_or(0, |(tick, _)| (now - tick) as u8),
-            pack_poses(&poses, baseline.map_or(&[], |(_, poses)| poses)),
+            pack_poses(shown.poses(), baseline.iter().flat_map(|(_, shown)| shown.poses())),
         );
-        self.frames.push_back((now, poses));
+        self.frames.push_back((now, shown));
         packed
     }
 }
 
-#[derive(Resource)]
-struct FrameTimer(Timer);
-
 pub fn plugin(app: &mut App) {
-    let interval = TICK * TICK_HZ / app.world().resource::<Game>().config.snapshot_hz.into();
-    app.insert_resource(FrameTimer(Timer::new(interval, TimerMode::Repeating)))
-        .add_systems(FixedUpdate, queue_events.after(Play))
-        .add_systems(Update, send_frames)
-        .add_systems(PostUpdate, drop_bare_acks.after(TransportSystems::Send).before(ConnectionSystems::Send));
+    app.add_systems(FixedUpdate, queue_events.after(Play))
+        .add_systems(PostUpdate, send_frames.before(ConnectionSystems::Send));
 }
 
 /// Where a client is looking. A spectator whose player has left watches the first, and one who is out for the
@@ -124,27 +130,28 @@ fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {
 }
 
 fn send_frames(
-    time: Res<Time>,
+    time: Res<Time<Real>>,
     game: Res<Game>,
-    mut timer: ResMut<FrameTimer>,
-    mut seats: Query<(&Seat, &Uplink, &mut RoundTrip, &mut Stream, &mut MessageSender<Frame>)>,
+    mut last_snapshot: Local<u64>,
+    mut seats: Query<(&Seat, &Uplink, &mut Stream, &mut Datagrams, &mut Link)>,
 ) {
-    let due = timer.0.tick(time.delta()).just_finished();
-    seats.iter_mut().for_each(|(_, _, mut trip, ..)| trip.quiet = !due);
-    if !due {
+    let (snapshot_hz, game) = (game.config.snapshot_hz, &game.game);
+    let (tick, tuning) = (game.now(), &game.rules().tuning);
+    let snapshot = u64::from(tick) * u64::from(snapshot_hz) / u64::from(TICK_HZ);
+    if std::mem::replace(&mut *last_snapshot, snapshot) == snapshot {
         return;
     }
-    let (game, tick, tuning) = (&game.game, game.game.now(), &game.game.rules().tuning);
-    let poses: Vec<(Pose, PackedPose)> =
-        game.players().map(|player| player.pose(tuning)).map(|pose| (pose, pose.into())).collect();
-    for (seat, uplink, _, mut stream, mut sender) in &mut seats {
-        let own = seat.player.and_then(|player| game.player(player));
-        let shown = nearest(&poses, viewpoint(seat, game), own.map(|own| own.id()));
+    let poses: Vec<Pose> = game.players().map(|player| player.pose(tuning)).collect();
+    let all: Arc<[PackedPose]> = poses.iter().map(|pose| PackedPose::from(*pose)).collect();
+    for (seat, uplink, mut stream, mut datagrams, mut link) in &mut seats {
+        let shown = Shown { all: Arc::clone(&all), places: nearest(&poses, viewpoint(seat, game), seat.player) };
         let ((baseline_age, poses), events) = (stream.pack(tick, shown), stream.due_events(tick));
+        let own = seat.player.and_then(|player| game.player(player));
         let vitals = own.map(|own| own.vitals).unwrap_or_default();
-        let truth = own.map(|own| Truth { hunter: own.hunter, tally: own.tally });
-        sender.send::<Unreliable>(Frame {
-            truth: truth.filter(|truth| !uplink.guessed(tick, truth)).map(Box::new),
+        let frame = Frame {
+            truth: own
+                .map(|own| Truth { hunter: own.hunter, tally: own.tally })
+                .filter(|own| !uplink.guessed(tick, own)),
             health: vitals.health.ceil() as u32,
             bucket: (vitals.bucket / tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
             input_gap: uplink.longest_gap(),
@@ -152,30 +159,22 @@ fn send_frames(
             poses,
             first_event: stream.first_event,
             events,
-        });
+        };
+        datagrams.send(&mut link, time.elapsed(), tick, &frame);
     }
 }
 
-/// As many poses as a frame holds, in order of id. A player's own is among them only while it is carried.
-fn nearest(poses: &[(Pose, PackedPose)], viewpoint: Vec3, own: Option<PlayerId>) -> Vec<PackedPose> {
-    let shown = poses.iter().filter(|(pose, _)| Some(pose.id) != own || pose.marks.contains(Marks::CARRIED));
-    let distance = |pose: &Pose| pose.pos.distance_squared(viewpoint);
-    let mut distances: Vec<f32> = shown.clone().map(|(pose, _)| distance(pose)).collect();
-    let limit = if distances.len() > MAX_POSES {
-        *distances.select_nth_unstable_by(MAX_POSES - 1, f32::total_cmp).1
-    } else {
-        f32::INFINITY
-    };
-    shown.filter(|(pose, _)| distance(pose) <= limit).take(MAX_POSES).map(|(_, packed)| *packed).collect()
-}
-
-/// Between snapshots lightyear would send packets that only acknowledge. The next frame acknowledges as much.
-fn drop_bare_acks(mut links: Query<&mut Link, With<Seat>>) {
-    for mut link in &mut links {
-        for _ in 0..link.send.len() {
-            if let Some(packet) = link.send.pop().filter(|packet| packet.len() > TRANSPORT_HEADER_BYTES) {
-                link.send.push(packet);
-            }
-        }
+/// The places of as many poses as a frame holds, in order. A player's own is among them only while it is carried.
+fn nearest(poses: &[Pose], viewpoint: Vec3, own: Option<PlayerId>) -> ArrayVec<u8, MAX_POSES> {
+    let shown =
+        (0..=u8::MAX).zip(poses).filter(|(_, pose)| Some(pose.id) != own || pose.marks.contains(Marks::CARRIED));
+    // The bits of a float that is not negative sort as it does.
+    let mut ranked: ArrayVec<(u32, u8), { 1 << PlayerId::BITS }> =
+        shown.map(|(place, pose)| (pose.pos.distance_squared(viewpoint).to_bits(), place)).collect();
+    if ranked.len() > MAX_POSES {
+        ranked.select_nth_unstable(MAX_POSES);
     }
+    let mut places: ArrayVec<u8, MAX_POSES> = ranked.iter().take(MAX_POSES).map(|(_, place)| *place).collect();
+    places.sort_unstable();
+    places
 }

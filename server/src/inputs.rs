@@ -4,10 +4,11 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use lightyear::prelude::{LocalTimeline, MessageReceiver, MessageSystems};
 use swoop_shared::input::Input;
+use swoop_shared::net::datagram::Datagrams;
 use swoop_shared::net::inputs::InputRun;
 use swoop_shared::net::protocol::Report;
+use swoop_shared::net::screen::Screen;
 use swoop_shared::net::truth::{Guess, Truth};
 use swoop_shared::time::{TICK_HZ, Tick};
 
@@ -63,18 +64,17 @@ impl Uplink {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, take_reports.after(MessageSystems::Receive))
-        .add_systems(FixedUpdate, apply.before(Play));
+    app.add_systems(PreUpdate, take_reports.after(Screen)).add_systems(FixedUpdate, apply.before(Play));
 }
 
 fn take_reports(
-    timeline: Res<LocalTimeline>,
-    mut links: Query<(&Seat, &mut Uplink, &mut Stream, &mut MessageReceiver<Report>)>,
+    time: Res<Time<Real>>,
+    game: Res<Game>,
+    mut links: Query<(&Seat, &mut Uplink, &mut Stream, &mut Datagrams)>,
 ) {
-    let limit = timeline.tick().0 + MAX_AHEAD_TICKS;
-    for (seat, mut uplink, mut stream, mut reports) in &mut links {
-        for report in reports.receive_with_tick() {
-            let (Report { ack, inputs }, end) = (report.data, report.remote_tick.0);
+    let limit = game.game.now() + MAX_AHEAD_TICKS;
+    for (seat, mut uplink, mut stream, mut datagrams) in &mut links {
+        for (end, Report { ack, inputs }) in datagrams.receive(time.elapsed()) {
             stream.acknowledge(&ack);
             if let Some((run, guess)) = inputs.filter(|_| end <= limit && seat.player.is_some()) {
                 uplink.take(end, run, guess);
@@ -83,8 +83,8 @@ fn take_reports(
     }
 }
 
-fn apply(timeline: Res<LocalTimeline>, mut game: ResMut<Game>, mut seats: Query<(&Seat, &mut Uplink)>) {
-    let now = timeline.tick().0;
+fn apply(mut game: ResMut<Game>, mut seats: Query<(&Seat, &mut Uplink)>) {
+    let now = game.game.now() + 1;
     for (seat, mut uplink) in &mut seats {
         if now.is_multiple_of(GAP_WINDOW_TICKS) {
             uplink.gaps = [0, uplink.gaps[0]];

@@ -11,6 +11,7 @@ mod orders;
 mod play;
 mod recording;
 mod server;
+pub mod settings;
 
 pub use self::config::{Config, MatchArgs, ServeArgs, mode_parser};
 pub use self::host::{Agones, BindError, Host, Monitor, Secrets, generate_secret};

@@ -1,7 +1,5 @@
 //! `swoop-server`: the dedicated server.
 
-mod settings;
-
 use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::Path;
@@ -13,13 +11,12 @@ use std::{env, io, thread};
 
 use anyhow::{Result, ensure};
 use bevy::log::tracing_subscriber::{self, EnvFilter};
+use swoop_server::settings::{OrderArgs, Settings, Task};
 use swoop_server::{Agones, Config, Host, exit};
 use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::net::LOG_FILTER;
 use swoop_shared::net::join::{Contact, Order};
-
-use crate::settings::{OrderArgs, Settings, Task};
 
 const DEFAULT_AGONES_PORT: u16 = 9358;
 

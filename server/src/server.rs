@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::net::SocketAddr;
 
 use bevy::prelude::*;
-use bevy::time::TimeUpdateStrategy;
 use lightyear::link::recv_payload_from_bytes;
 use lightyear::link::server::ServerLinkPlugin;
 use lightyear::netcode::generate_key;
-use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerPlugin, Start, Stop};
-use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, PeerAddr};
+use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerError, NetcodeServerPlugin, Start, Stop};
+use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, LocalTimeline, PeerAddr};
 use swoop_shared::game::{MAX_PLAYERS, Match};
 use swoop_shared::net::join::{Answer, Hello, Order, Refusal};
 use swoop_shared::net::{self, Bytes, Toward, is_plausible, is_request, protocol};
@@ -43,10 +42,8 @@ impl Server {
             NetcodeConfig { private_key, protocol_id: protocol::VERSION, server_addr_check: false, ..default() };
         let listener = app.world_mut().spawn(NetcodeServer::new(netcode)).id();
         app.world_mut().trigger(Start { entity: listener });
-        let mut server = Self { app, listener, links: HashMap::new() };
-        // Bevy's clock starts on the first frame.
-        server.advance(0);
-        server
+        app.world_mut().flush();
+        Self { app, listener, links: HashMap::new() }
     }
 
     pub fn game(&self) -> &Match {
@@ -88,7 +85,17 @@ impl Server {
 
     /// Runs one frame that plays `ticks` ticks: one, unless the server is catching up.
     pub fn advance(&mut self, ticks: u32) {
-        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK * ticks)).update();
+        // The caller keeps the time, so of Bevy's schedules only those that hold work are run.
+        let world = self.app.world_mut();
+        world.resource_mut::<Time<Real>>().advance_by(TICK * ticks);
+        world.run_schedule(PreUpdate);
+        for _ in 0..ticks {
+            world.resource_mut::<LocalTimeline>().apply_delta(1);
+            world.run_schedule(FixedUpdate);
+        }
+        world.run_schedule(PostUpdate);
+        world.resource_mut::<Messages<NetcodeServerError>>().clear();
+        world.clear_trackers();
 
         // A link whose request held no valid token goes at once, so that strangers cannot use the links up.
         let (now, world) = (self.game().now(), self.app.world_mut());

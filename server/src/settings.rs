@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
-use swoop_server::{ServeArgs, mode_parser};
 use swoop_shared::arena::built_in;
 use swoop_shared::file::{FileError, Flaw, Source, find_name};
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
 use swoop_shared::net::join::Address;
+
+use crate::{ServeArgs, mode_parser};
 
 /// Swoop's dedicated server.
 #[derive(Parser)]
@@ -88,16 +89,18 @@ impl Settings {
                 .unwrap_or_else(|error| error.exit())
         };
         let settings = parse(Self::command());
-        settings.config.clone().map_or(Ok(settings), |path| Ok(parse(with_defaults_from(&path)?)))
+        let Some(path) = &settings.config else { return Ok(settings) };
+        Ok(parse(with_defaults_from(&Source::read(path)?, path.parent().unwrap_or(Path::new("")))?))
     }
 }
 
 /// The command line's parser, with the file's values as its defaults. So a key takes what its flag takes.
-fn with_defaults_from(path: &Path) -> Result<Command, FileError> {
-    let (source, mut command) = (Source::read(path)?, Settings::command());
+/// Its paths count from `folder`.
+pub fn with_defaults_from(source: &Source, folder: &Path) -> Result<Command, FileError> {
+    let (table, mut command) = (source.decode::<toml::Table>(source.table()?)?, Settings::command());
     let ids: Vec<String> =
         command.get_arguments().map(|arg| arg.get_id().to_string()).filter(|id| id != "config").collect();
-    for (key, value) in source.decode::<toml::Table>(source.table()?)? {
+    for (key, value) in table {
         let wrong = |message: String| source.locate(Flaw::at([&key], message));
         let id = &ids[find_name(&key.replace('-', "_"), ids.iter().map(String::as_str)).map_err(wrong)?];
         let mut text = match value {
@@ -107,7 +110,7 @@ fn with_defaults_from(path: &Path) -> Result<Command, FileError> {
             _ => return Err(wrong("must be a string, a number, true or false".to_owned())),
         };
         if id == "tuning" || id == "record" || (id == "arena" && built_in(&text).is_none()) {
-            text = path.with_file_name(&text).display().to_string();
+            text = folder.join(&text).display().to_string();
         }
         // Checked as a flag first, since a default that does not parse is a panic.
         let probe = Settings::command().mut_arg(id, |arg| arg.action(clap::ArgAction::Set).num_args(1));

@@ -1,5 +1,10 @@
 use std::fs;
+use std::path::Path;
 
+use clap::FromArgMatches;
+use swoop_server::settings::{Settings, with_defaults_from};
+use swoop_shared::file::Source;
+use swoop_tests::damage::{NAME, assert_survives_text};
 use swoop_tests::{Process, assert_refuses, binary};
 
 #[test]
@@ -38,4 +43,14 @@ fn a_missing_or_malformed_file_is_named() {
 fn a_taken_port_is_named() {
     let (_server, address) = Process::server(&[]);
     assert_refuses(binary("swoop-server").args(["--bind", &address]), 1, &[&address, "in use"]);
+}
+
+#[test]
+fn a_damaged_config_file_is_read_or_refused_by_name() {
+    let sound = "bind = \"[::1]:5888\"\nmode = \"rounds\"\nmax-players = 16\nno_password = true\nrecord = \"a\"\n";
+    assert_survives_text(sound, |text| {
+        with_defaults_from(&Source::new(NAME, text), Path::new("")).map(|command| {
+            Settings::from_arg_matches(&command.try_get_matches_from(["swoop-server"]).unwrap()).unwrap();
+        })
+    });
 }

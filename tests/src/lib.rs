@@ -1,4 +1,6 @@
-//! Starts Swoop's real binaries for tests, and ends each one that it started.
+//! What the crates' tests share. It starts Swoop's real binaries, and ends each one that it started.
+
+pub mod damage;
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read};

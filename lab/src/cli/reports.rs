@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use swoop_lab::compare::{self, Limits};
 use swoop_lab::report;
 use swoop_server::{Config, ServeArgs, mode_parser};
-use swoop_shared::file::FileError;
+use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::MatchMode;
 use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::rules::Rules;
@@ -107,7 +107,11 @@ impl CompareArgs {
         let (names, configs) =
             ([&self.a, &self.b].map(|path| path.display().to_string()), [config(&self.a)?, config(&self.b)?]);
         let plan = compare::Plan { names, configs, players: self.players, link: self.link, seeds: self.seeds };
-        let limits = self.limits.map(|path| Limits::read(&path, &plan.metric_names())).transpose()?.unwrap_or_default();
+        let limits = self
+            .limits
+            .map(|path| Limits::read(&Source::read(&path)?, &plan.metric_names()))
+            .transpose()?
+            .unwrap_or_default();
         self.out.as_deref().map_or(Ok(()), require_writable)?;
 
         let mut comparison = plan.run(&progress(plan.matches()))?;

@@ -1,7 +1,6 @@
 //! The limits that make a comparison fail CI.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::Deserialize;
 use swoop_shared::file::{FileError, Flaw, Source, find_name, require};
@@ -27,8 +26,7 @@ struct Limit {
 }
 
 impl Limits {
-    pub fn read(path: &Path, metrics: &[String]) -> Result<Self, FileError> {
-        let source = Source::read(path)?;
+    pub fn read(source: &Source, metrics: &[String]) -> Result<Self, FileError> {
         let mut root = source.table()?;
         let lost_routes = root.get_mut().remove("lost_routes").map(|value| source.decode_value(value)).transpose()?;
         let check = |(name, limit): (String, Limit)| {

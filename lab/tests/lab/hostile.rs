@@ -1,9 +1,6 @@
-//! Damaged packets and files, and clients that cheat.
+//! Damaged packets, and clients that cheat.
 
-use std::fs;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::Path;
-use std::sync::Arc;
 
 use bevy::prelude::*;
 use lightyear::prelude::{ConnectionSystems, Link};
@@ -13,10 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use swoop_lab::probe::Reflex;
 use swoop_lab::rig::Rig;
-use swoop_lab::scenario::Scenario;
 use swoop_server::Config;
-use swoop_shared::arena::Arena;
-use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::net::Bytes;
@@ -24,32 +18,14 @@ use swoop_shared::net::client::{Headless, Mailbox, Status, Ticket, View};
 use swoop_shared::net::join::Hello;
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::net::screen::Screen;
-use swoop_shared::replay::{Replay, Rerun};
 use swoop_shared::time::{DT, TICK_HZ};
 use swoop_shared::tuning::Tuning;
+use swoop_tests::damage::mangle;
 
-use crate::{config, hello, level, repository};
+use crate::{config, hello, level};
 
 /// How many damaged copies go with each packet. With many more, the server would drop the oldest unread.
 const COPIES: usize = 25;
-
-/// The bytes emptied, truncated, altered, repeated as they are, or replaced by random ones.
-fn mangle(rng: &mut Pcg32, bytes: &[u8]) -> Vec<u8> {
-    let mut bytes = bytes.to_vec();
-    match rng.random_range(0..16) {
-        0 => bytes.clear(),
-        1..=3 => bytes.truncate(rng.random_range(0..=bytes.len())),
-        4..=12 if !bytes.is_empty() => {
-            for _ in 0..rng.random_range(1..=3) {
-                let index = rng.random_range(0..bytes.len());
-                bytes[index] = *[0, 0xff, bytes[index] ^ 1, rng.random(), rng.random()].choose(rng).unwrap();
-            }
-        }
-        13 => {}
-        _ => bytes = (0..rng.random_range(1..1400)).map(|_| rng.random()).collect(),
-    }
-    bytes
-}
 
 fn with_an_honest_runner() -> Rig {
     let mut rig = Rig::new(level(&Tuning::default()));
@@ -196,44 +172,4 @@ fn a_fast_clock_and_a_mashed_button_gain_neither_ground_nor_dashes() {
     assert!(play(3.0, Buttons::empty()).0 <= play(1.0, Buttons::empty()).0 + tuning.motor.run_speed * DT);
     // Its cooldown is four seconds.
     assert!((1..=3).contains(&play(3.0, Buttons::DASH).1));
-}
-
-#[test]
-fn a_damaged_replay_is_refused_or_played_but_never_a_crash() {
-    let (bytes, mut rng) = (fs::read(repository().join(crate::replays::SAMPLE)).unwrap(), Pcg32::seed_from_u64(2));
-    let mut played = 0;
-    for _ in 0..1500 {
-        match Replay::read("damaged.swoop".to_owned(), &mangle(&mut rng, &bytes)[..]) {
-            Err(error) => assert!(error.0.contains("damaged.swoop"), "{error}"),
-            Ok(replay) => {
-                replay.stretches.iter().for_each(|stretch| drop(replay.moments(stretch)));
-                let rerun = Rerun::new(&replay, Arc::clone(&replay.rules));
-                played += usize::from(rerun.and_then(|rerun| rerun.verify(drop)).is_ok());
-            }
-        }
-    }
-    assert!(played > 100);
-}
-
-#[test]
-fn a_damaged_text_file_is_refused_by_name_or_read_but_never_a_crash() {
-    let (mut rng, tuning) = (Pcg32::seed_from_u64(3), Tuning::default());
-    type Read<'a> = &'a dyn Fn(&Source) -> Result<(), FileError>;
-    let readers: [(&str, Read); 3] = [
-        ("assets/tuning.toml", &|source| tuning.overlaid(source).map(drop)),
-        ("assets/arenas/islands.toml", &|source| Arena::read_for_match(source).map(drop)),
-        ("assets/scenarios/combat/attack-slow.toml", &|source| {
-            Scenario::parse(source, Path::new(""), &tuning).map(drop)
-        }),
-    ];
-    for (path, read) in readers {
-        let (bytes, mut accepted) = (fs::read(repository().join(path)).unwrap(), 0);
-        for _ in 0..1500 {
-            match read(&Source::new("damaged.toml", String::from_utf8_lossy(&mangle(&mut rng, &bytes)))) {
-                Ok(()) => accepted += 1,
-                Err(error) => assert!(error.0.contains("damaged.toml"), "{error}"),
-            }
-        }
-        assert!((50..1400).contains(&accepted), "{path}: {accepted}");
-    }
 }

@@ -1,6 +1,7 @@
 //! Tests that run the real server and real predicting clients in virtual time.
 
 mod cases;
+mod damaged;
 mod docs;
 mod hostile;
 mod latency;

@@ -1,12 +1,12 @@
 //! `report` and `compare` find what was planted, and nothing else.
 
-use std::fs;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
 use swoop_lab::compare::{self, Comparison, Limits};
 use swoop_lab::report;
 use swoop_server::Config;
+use swoop_shared::file::Source;
 use swoop_shared::game::MatchMode;
 use swoop_shared::rules::Rules;
 
@@ -53,9 +53,7 @@ fn a_halved_slow_is_found_and_breaks_a_limit() {
     assert!(significant(&comparison).contains(&"speed_lost"), "{comparison}");
 
     let broken = |text: &str| {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, text).unwrap();
-        Limits::read(file.path(), &plan.metric_names()).unwrap().broken_by(&comparison).len()
+        Limits::read(&Source::new("limits", text), &plan.metric_names()).unwrap().broken_by(&comparison).len()
     };
     assert_eq!([broken("speed_lost.change = 0"), broken("speed_lost.change = 100\nlost_routes = 0")], [1, 0]);
 }

@@ -167,3 +167,11 @@ impl Dummy {
         self.rate.map_or(Ok(()), |rate| require_within(rate, "rate", 0.01, 20.0))
     }
 }
+
+impl RailPath {
+    /// From point to point, in straight lines.
+    pub(super) fn metres(&self) -> f32 {
+        let next = self.points.iter().skip(1).chain(self.points.first().filter(|_| self.closed));
+        self.points.iter().zip(next).map(|(from, to)| from.get().distance(to.get())).sum()
+    }
+}

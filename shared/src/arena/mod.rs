@@ -12,7 +12,7 @@ use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::parry::query::Ray;
 
-use self::layout::{Dummy, Layout, MAX_EXTENT, require_within};
+use self::layout::{Dummy, Layout, MAX_EXTENT, RailPath, require_within};
 pub use self::rail::{Rail, RailPoint};
 pub use self::solid::{Contact, Solid, Support};
 use crate::file::{FileError, Flaw, Source, each, require};
@@ -160,8 +160,7 @@ fn check(layout: &Layout) -> Result<(), Flaw> {
     each("dummy", &layout.dummy, MAX_NPCS, Dummy::check)?;
     each("grunt", &layout.grunt, MAX_NPCS, |_| Ok(()))?;
     each("station", &layout.station, MAX_FEATURES, |_| Ok(()))?;
-    let spans = layout.rail.iter().flat_map(|rail| rail.points.windows(2));
-    let metres: f32 = spans.map(|span| span[0].get().distance(span[1].get())).sum();
+    let metres: f32 = layout.rail.iter().map(RailPath::metres).sum();
     require(metres <= MAX_RAIL_METRES, "rail", format!("totals {metres:.0} m; the limit is {MAX_RAIL_METRES} m"))
 }
 

@@ -1,17 +1,18 @@
 //! The protocol, the link model, joining, and the predicting client without a window.
 //!
-//! Lightyear carries the connection and its messages, keeps the client's clock, and runs its rollbacks. Neither end
+//! Lightyear carries the connection and the reliable messages, keeps the client's clock, and runs its rollbacks. Neither end
 //! gives it a socket: packets enter and leave at its `Link` component, so the same netcode runs over UDP and in
 //! virtual time.
 
 pub mod bits;
 pub mod client;
-pub mod clock;
+pub mod datagram;
 pub mod frame;
 pub mod inputs;
 pub mod join;
 pub mod link;
 pub mod protocol;
+pub mod round_trip;
 pub mod screen;
 pub mod truth;
 

@@ -10,11 +10,10 @@ use lightyear_messages::plugin::MessagePlugin;
 use lightyear_sync::plugin::TimelineSyncPlugin;
 use serde::{Deserialize, Serialize};
 
-use super::frame::Frame;
 use super::inputs::InputRun;
 use super::join::LONG;
 use super::truth::Guess;
-use super::{TIMEOUT, Toward, clock, screen};
+use super::{Toward, round_trip, screen};
 use crate::event::PlayerId;
 use crate::file::FileError;
 use crate::game::Bulletin;
@@ -50,7 +49,7 @@ pub enum Request {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub ack: FrameAck,
-    /// Its last few inputs, up to that of the packet's tick, and its guess at the state after them.
+    /// Its last few inputs, up to that of the datagram's tick, and its guess at the state after them.
     pub inputs: Option<(InputRun, Guess)>,
 }
 
@@ -101,7 +100,6 @@ impl PackedRules {
 }
 
 pub struct Reliable;
-pub struct Unreliable;
 
 /// The parts of lightyear that both ends use, and the messages. `end` is the end that the app is.
 ///
@@ -113,16 +111,9 @@ pub fn plugin(end: Toward) -> impl Plugin {
         app.add_plugins((CorePlugins { tick_duration: TICK }, MessagePlugin, ConnectionPlugin, TimelineSyncPlugin));
 
         let reliable = ChannelSettings { mode: ChannelMode::OrderedReliable(default()), ..default() };
-        let unreliable = ChannelSettings { mode: ChannelMode::UnorderedUnreliable, ..default() };
         app.add_channel::<Reliable>(reliable).add_direction(Bidirectional);
-        app.add_channel::<Unreliable>(unreliable).add_direction(Bidirectional);
-        app.register_message::<Frame>().add_direction(ServerToClient);
         app.register_message::<Notice>().add_direction(ServerToClient);
         app.register_message::<Request>().add_direction(ClientToServer);
-        app.register_message::<Report>().add_direction(ClientToServer);
-        app.add_plugins((clock::plugin, screen::plugin(end)));
-
-        // After a stall each end plays the ticks that it missed, so their clocks still agree.
-        app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(TIMEOUT);
+        app.add_plugins((round_trip::plugin, screen::plugin(end)));
     }
 }

@@ -93,7 +93,7 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn pack(moments: &[Moment]) -> Self {
-        let rows = moments.iter().map(|moment| moment.poses.iter().map(|pose| (pose.id(), pose.columns())));
+        let rows = moments.iter().map(|moment| moment.poses.iter().map(|pose| (pose.id, pose.columns)));
         Self {
             poses: Columns::pack(rows, SMOOTH_COLUMNS),
             events: sparse(moments, |moment| &moment.events),
@@ -103,7 +103,7 @@ impl Frames {
     }
 
     pub fn unpack(self, ticks: usize) -> Option<Vec<Moment>> {
-        let poses = |rows: Vec<_>| rows.into_iter().map(|(id, row)| PackedPose::from_columns(id, row)).collect();
+        let poses = |rows: Vec<_>| rows.into_iter().map(|(id, columns)| PackedPose { id, columns }).collect();
         let rows = self.poses.unpack(ticks, SMOOTH_COLUMNS)?;
         let mut moments: Vec<Moment> =
             rows.into_iter().map(|rows| Moment { poses: poses(rows), ..Moment::default() }).collect();

@@ -10,8 +10,7 @@ use lightyear::prelude::{Client, Connect, Disconnect, Link, Linked};
 use lightyear_sync::client::ClientPlugin;
 
 use super::{Driver, Journal, Session, Ticket, View, lead, mailbox, predict, reconcile, report, session, view};
-use crate::net::clock::RoundTrip;
-use crate::net::{Toward, finish, headless_app, protocol};
+use crate::net::{TIMEOUT, Toward, finish, headless_app, protocol};
 
 pub struct Headless {
     app: App,
@@ -37,9 +36,11 @@ impl Headless {
             .insert_resource(driver)
             .init_resource::<Journal>();
         finish(&mut app);
+        // After a stall each end plays the ticks that it missed, so their clocks still agree.
+        app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(TIMEOUT);
 
         let world = app.world_mut();
-        let link = world.spawn((Client, Link::default(), Linked, RoundTrip::default(), ticket.netcode)).id();
+        let link = world.spawn((Client, Link::default(), Linked, ticket.netcode)).id();
         world.trigger(Connect { entity: link });
         world.flush();
         Self { app, link }

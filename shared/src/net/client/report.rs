@@ -1,22 +1,24 @@
 //! Sends the server one [`Report`] for each frame that has news.
 
 use bevy::prelude::*;
-use lightyear::prelude::{Connected, MessageSender, MessageSystems, SyncSystems, SyncedLocalTimeline};
+use lightyear::prelude::{Connected, ConnectionSystems, Link, SyncSystems, SyncedLocalTimeline};
 
 use super::lead::Copies;
 use super::{Prediction, View};
+use crate::net::datagram::Datagrams;
 use crate::net::inputs::MAX_INPUTS;
-use crate::net::protocol::{Report, Unreliable};
+use crate::net::protocol::Report;
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, send.after(SyncSystems::Sync).before(MessageSystems::Send));
+    app.add_systems(PostUpdate, send.after(SyncSystems::Sync).before(ConnectionSystems::Send));
 }
 
 fn send(
+    time: Res<Time<Real>>,
     timeline: Option<SyncedLocalTimeline>,
     (view, copies, prediction): (Res<View>, Res<Copies>, Res<Prediction>),
-    mut sender: Single<&mut MessageSender<Report>, With<Connected>>,
+    link: Single<(&mut Link, &mut Datagrams), With<Connected>>,
     mut reported: Local<Tick>,
 ) {
     let played = timeline.map(|timeline| timeline.tick().0).filter(|tick| *tick == prediction.tick());
@@ -25,6 +27,7 @@ fn send(
     let fresh = newest.abs_diff(std::mem::replace(&mut reported, newest)) as usize;
     if fresh > 0 {
         let inputs = played.and_then(|_| prediction.claim((fresh - 1 + copies.0).min(MAX_INPUTS)));
-        sender.send::<Unreliable>(Report { ack: view.ack(), inputs });
+        let (mut link, mut datagrams) = link.into_inner();
+        datagrams.send(&mut link, time.elapsed(), newest, &Report { ack: view.ack(), inputs });
     }
 }

@@ -9,7 +9,7 @@ use lightyear::prelude::*;
 use super::{Prediction, View};
 use crate::event::PlayerId;
 use crate::game::{Board, Bulletin, Profile};
-use crate::net::clock::RoundTrip;
+use crate::net::datagram::Datagrams;
 use crate::net::protocol::{Notice, PackedRules, Reliable, Request};
 use crate::rules::Rules;
 use crate::time::{TICK_HZ, Tick};
@@ -116,10 +116,10 @@ fn follow_connection(
     mut session: ResMut<Session>,
     view: Res<View>,
     prediction: Res<Prediction>,
-    link: Single<(Has<Connected>, Option<&Disconnected>, &RoundTrip)>,
+    link: Single<(Has<Connected>, Option<&Disconnected>, &Datagrams)>,
 ) {
-    let (connected, disconnected, round_trip) = *link;
-    session.round_trip = round_trip.get();
+    let (connected, disconnected, datagrams) = *link;
+    session.round_trip = datagrams.round_trip.get();
     // Play starts once the server has this client's inputs, so the first press is predicted like any other.
     let playing = view.input_gap().is_some() && prediction.hunter().is_some() && session.profile().is_some();
     let ready = playing || (session.seated && session.me.is_none() && view.newest() > 0);

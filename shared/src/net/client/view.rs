@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
-use lightyear::prelude::{Connected, MessageReceiver, MessageSystems};
-use lightyear_messages::receive::ReceivedMessage;
+use lightyear::prelude::{Connected, MessageSystems};
+use lightyear::transport::plugin::PacketReceived;
 
 use super::reconcile::{Reconcile, Verdicts};
 use super::{Happening, Journal, Session};
+use crate::net::datagram::Datagrams;
 use crate::net::frame::{Frame, MAX_BASELINE_AGE, PackedPose, unpack_poses};
 use crate::net::protocol::FrameAck;
 use crate::pose::Pose;
@@ -185,15 +186,18 @@ fn follow_frames(
     mut view: ResMut<View>,
     mut journal: ResMut<Journal>,
     mut verdicts: ResMut<Verdicts>,
-    mut frames: Single<&mut MessageReceiver<Frame>, With<Connected>>,
+    link: Single<(Entity, &mut Datagrams), With<Connected>>,
+    mut commands: Commands,
 ) {
     let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
-    for ReceivedMessage { data: frame, remote_tick, .. } in frames.receive_with_tick() {
-        let tick = remote_tick.0;
+    let (entity, mut datagrams) = link.into_inner();
+    for (tick, frame) in datagrams.receive::<Frame>(time.elapsed()) {
+        // Lightyear sets the client's clock by the ticks that arrive.
+        commands.trigger(PacketReceived { entity, remote_tick: lightyear::prelude::Tick(tick) });
         let Some(poses) = view.take_poses(tick, &frame) else { continue };
         journal.frames.push((tick, poses));
         if tick == view.newest() {
-            verdicts.add(tick, frame.truth.as_deref().copied());
+            verdicts.add(tick, frame.truth);
         }
         for happening in view.take_events(tick, &frame) {
             journal.heard.push(happening);

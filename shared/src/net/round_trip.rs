@@ -12,14 +12,14 @@ use lightyear_sync::ping::estimator::FinalStats;
 use lightyear_sync::ping::plugin::PingSystems;
 use serde::{Deserialize, Serialize};
 
-use super::protocol::Unreliable;
+use super::datagram::Datagrams;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 const SAMPLES: usize = 30;
 /// Assumed until there is a sample. With too short a round trip, lightyear resends without end.
 const FIRST_GUESS: Duration = Duration::from_millis(250);
 
-/// Times are milliseconds on the sender's clock, wrapping.
+/// Rides on a datagram. Times are milliseconds on the sender's clock, wrapping.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Beat {
     sent: u16,
@@ -27,11 +27,8 @@ pub(super) struct Beat {
     echo: Option<u16>,
 }
 
-/// Put it on a link to measure it.
-#[derive(Component, Default)]
+#[derive(Default)]
 pub struct RoundTrip {
-    /// Whether this frame sends nothing else, so that a beat would cost a packet of its own.
-    pub quiet: bool,
     next_beat: Duration,
     /// The other end's clock less this one's, as the last beat had it.
     heard: Option<u16>,
@@ -42,6 +39,24 @@ pub struct RoundTrip {
 impl RoundTrip {
     pub fn get(&self) -> Option<Duration> {
         self.stats.as_ref().map(|stats| stats.rtt)
+    }
+
+    /// The beat to send, if one is due.
+    pub(super) fn beat(&mut self, now: Duration) -> Option<Beat> {
+        (now >= self.next_beat).then(|| {
+            self.next_beat = now + INTERVAL;
+            let sent = now.as_millis() as u16;
+            Beat { sent, echo: self.heard.take().map(|offset| sent.wrapping_add(offset)) }
+        })
+    }
+
+    pub(super) fn hear(&mut self, beat: Beat, now: Duration) {
+        let now = now.as_millis() as u16;
+        self.heard = Some(beat.sent.wrapping_sub(now));
+        if let Some(echo) = beat.echo {
+            // Whole milliseconds on two clocks can round a short trip below zero.
+            self.add(now.wrapping_sub(echo).cast_signed().max(0).cast_unsigned());
+        }
     }
 
     /// Leaves out the fastest and slowest tenths, so that a stall's pings count for nothing.
@@ -59,37 +74,14 @@ impl RoundTrip {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_message::<Beat>().add_direction(NetworkDirection::Bidirectional);
-    app.add_systems(PreUpdate, measure.after(PingSystems::Receive));
-    app.add_systems(PostUpdate, beat.before(MessageSystems::Send));
+    app.add_systems(PreUpdate, tell_lightyear.after(PingSystems::Receive));
 }
 
-fn measure(
-    time: Res<Time<Real>>,
-    mut links: Query<
-        (&mut RoundTrip, Option<&mut MessageReceiver<Beat>>, &mut PingManager, &mut Link),
-        With<Connected>,
-    >,
-) {
-    let now = time.elapsed().as_millis() as u16;
-    for (mut trip, mut receiver, mut pings, mut link) in &mut links {
-        for beat in receiver.iter_mut().flat_map(|receiver| receiver.receive()) {
-            trip.heard = Some(beat.sent.wrapping_sub(now));
-            if let Some(echo) = beat.echo {
-                // Whole milliseconds on two clocks can round a short trip below zero.
-                trip.add(now.wrapping_sub(echo).cast_signed().max(0).cast_unsigned());
-            }
-        }
-        let stats = trip.stats.clone().unwrap_or(FinalStats { rtt: FIRST_GUESS, jitter: Duration::ZERO });
+fn tell_lightyear(mut links: Query<(&Datagrams, &mut PingManager, &mut Link)>) {
+    for (datagrams, mut pings, mut link) in &mut links {
+        let measured = datagrams.round_trip.stats.clone();
+        let stats = measured.unwrap_or(FinalStats { rtt: FIRST_GUESS, jitter: Duration::ZERO });
         (link.stats.rtt, link.stats.jitter) = (stats.rtt, stats.jitter);
         pings.rtt_estimator_ewma.final_stats = stats;
-    }
-}
-
-fn beat(time: Res<Time<Real>>, mut links: Query<(&mut RoundTrip, &mut MessageSender<Beat>), With<Connected>>) {
-    let now = time.elapsed().as_millis() as u16;
-    for (mut trip, mut sender) in links.iter_mut().filter(|(trip, _)| !trip.quiet && time.elapsed() >= trip.next_beat) {
-        trip.next_beat = time.elapsed() + INTERVAL;
-        sender.send::<Unreliable>(Beat { sent: now, echo: trip.heard.take().map(|offset| now.wrapping_add(offset)) });
     }
 }
