@@ -17,6 +17,7 @@ use swoop_shared::time::{TICK, TICK_HZ, Tick};
 use swoop_shared::tuning::PartId;
 
 use crate::bulletins::Informed;
+use crate::channels::are_awake;
 use crate::frames::Stream;
 use crate::inputs::Uplink;
 use crate::play::Game;
@@ -93,7 +94,9 @@ impl Door {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(seat).add_observer(unseat).add_systems(PreUpdate, take_requests.after(MessageSystems::Receive));
+    app.add_observer(seat)
+        .add_observer(unseat)
+        .add_systems(PreUpdate, take_requests.after(MessageSystems::Receive).run_if(are_awake));
 }
 
 /// Takes a client's seat away. Its link stays long enough to tell it so.

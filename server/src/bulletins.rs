@@ -7,6 +7,7 @@ use swoop_shared::net::protocol::{Notice, Reliable};
 use swoop_shared::time::Tick;
 
 use crate::admission::Seat;
+use crate::channels::are_awake;
 use crate::play::Game;
 
 /// The first tick of the newest rules that a client has been told of. `None` until it has had the whole picture.
@@ -14,7 +15,7 @@ use crate::play::Game;
 pub struct Informed(Option<Tick>);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, send.before(MessageSystems::Send));
+    app.add_systems(PostUpdate, send.before(MessageSystems::Send).run_if(are_awake));
 }
 
 fn send(game: Res<Game>, mut told: Local<Board>, mut seats: Query<(&Seat, &mut Informed, &mut MessageSender<Notice>)>) {

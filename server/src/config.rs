@@ -29,7 +29,7 @@ pub struct Config {
     pub record: Option<PathBuf>,
     /// The files that a hosted server reloads when they are saved.
     pub watched: Watched,
-    /// The arena's routes, if they have been surveyed already.
+    /// The arena's routes. Without them, the first bot waits for a survey. With empty ones, it plays during that.
     pub routes: Option<Arc<Routes>>,
 }
 

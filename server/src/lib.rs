@@ -2,6 +2,7 @@
 
 mod admission;
 mod bulletins;
+mod channels;
 mod config;
 pub mod exit;
 mod frames;

@@ -13,6 +13,7 @@ use swoop_shared::net::protocol::PackedRules;
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::{TICK_HZ, Tick};
 
+use crate::channels::MAX_WAIT_TICKS;
 use crate::{Config, Recording};
 
 /// The longest notice of a change of rules.
@@ -32,8 +33,10 @@ pub struct Game {
     /// The changes of rules that have been announced: the last to begin, and those that have yet to.
     pub(crate) changes: VecDeque<Change>,
     crew: Crew,
-    /// A survey of changed rules, on its own thread so that it holds up no tick.
-    survey: Option<(Arc<Rules>, JoinHandle<Routes>)>,
+    /// Whether the bots' routes are not those of the current rules, and no survey of those has begun.
+    unsurveyed: bool,
+    /// On its own thread, so that it holds up no tick.
+    survey: Option<JoinHandle<Routes>>,
     clients: usize,
 }
 
@@ -49,6 +52,7 @@ impl Game {
         let mut game = Self {
             game: Match::new(config.rules.clone(), config.mode, config.seed),
             crew: Crew::new(config.seed, config.routes.clone()),
+            unsurveyed: config.routes.as_deref().is_some_and(Routes::is_empty),
             rules_text: Arc::new(config.rules.text()),
             config,
             recording: None,
@@ -102,7 +106,7 @@ impl Game {
         let packed = PackedRules::new(&text)?;
         // Time for the announcement to be lost twice, and sent again.
         let lead = self.game.players().map(Player::lead).max().map_or(0, Tick::from);
-        let earliest = self.game.now() + (4 * lead + 2).min(MAX_NOTICE_TICKS);
+        let earliest = self.game.now() + (4 * lead + 2 + 3 * MAX_WAIT_TICKS).min(MAX_NOTICE_TICKS);
         let from = self.changes.back().map_or(earliest, |last| earliest.max(last.from + 1));
         (self.config.rules, self.rules_text) = (Arc::new(rules), Arc::new(text));
         self.changes.push_back(Change { from, packed, rules: Arc::clone(&self.config.rules), new_match });
@@ -125,23 +129,16 @@ impl Game {
         if self.changes[0].new_match {
             self.new_match(self.config.mode);
         }
-        if self.survey.is_none() && self.crew.has_routes() {
-            self.start_survey();
-        }
-    }
-
-    fn start_survey(&mut self) {
-        let rules = Arc::clone(self.game.rules());
-        self.survey = Some((Arc::clone(&rules), thread::spawn(move || Routes::survey(&rules))));
+        self.unsurveyed = true;
     }
 
     fn follow_survey(&mut self) {
-        let Some((rules, survey)) = self.survey.take_if(|(_, survey)| survey.is_finished()) else { return };
-        if let Ok(routes) = survey.join() {
+        if let Some(Ok(routes)) = self.survey.take_if(|survey| survey.is_finished()).map(JoinHandle::join) {
             self.crew.set_routes(Arc::new(routes));
         }
-        if !Arc::ptr_eq(&rules, self.game.rules()) {
-            self.start_survey();
+        if self.unsurveyed && self.survey.is_none() && self.crew.needs_routes() {
+            let rules = Arc::clone(self.game.rules());
+            (self.unsurveyed, self.survey) = (false, Some(thread::spawn(move || Routes::survey(&rules))));
         }
     }
 

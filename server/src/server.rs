@@ -16,7 +16,7 @@ use swoop_shared::time::TICK;
 
 use crate::admission::{self, Deadline, Door, GRACE_TICKS, Seat};
 use crate::play::{self, Game};
-use crate::{Config, bulletins, frames, inputs, orders};
+use crate::{Config, bulletins, channels, frames, inputs, orders};
 
 /// The most addresses that the server keeps a link for, connected or not.
 const MAX_LINKS: usize = 4 * MAX_PLAYERS;
@@ -34,7 +34,14 @@ impl Server {
         app.add_plugins((ServerLinkPlugin, protocol::plugin(Toward::Server), NetcodeServerPlugin))
             .insert_resource(Door::new(private_key))
             .insert_resource(Game::new(config))
-            .add_plugins((admission::plugin, inputs::plugin, play::plugin, frames::plugin, bulletins::plugin));
+            .add_plugins((
+                admission::plugin,
+                inputs::plugin,
+                play::plugin,
+                frames::plugin,
+                bulletins::plugin,
+                channels::plugin,
+            ));
         net::finish(&mut app);
 
         // Only this server has the key, so a token is for this server at whatever address a client knows it by.

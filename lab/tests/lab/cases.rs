@@ -8,19 +8,20 @@ use lightyear::prelude::{PredictionManager, PredictionMetrics, RollbackMode};
 use swoop_lab::probe::{Reflex, level_stage};
 use swoop_lab::rig::Rig;
 use swoop_lab::stage::Stage;
-use swoop_server::Config;
-use swoop_shared::bots::Senses;
-use swoop_shared::game::{Entry, Hit, MatchMode};
+use swoop_server::{Config, Game};
+use swoop_shared::bots::{Routes, Senses};
+use swoop_shared::game::{Cause, Entry, Hit, MatchMode};
 use swoop_shared::hunter::Stance;
 use swoop_shared::input::{Buttons, Input, Latch};
 use swoop_shared::math::{Vec2, Vec3};
 use swoop_shared::net::client::{Driver, Journal, Prediction, Status, View};
 use swoop_shared::net::join::{Hello, Refusal};
 use swoop_shared::net::link::LinkSpec;
-use swoop_shared::net::protocol::Request;
+use swoop_shared::net::protocol::{PackedRules, Request};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK;
 use swoop_shared::tuning::Tuning;
+use swoop_tests::eventually;
 
 use crate::{config, hello, kit, link, tuned};
 
@@ -323,4 +324,52 @@ fn a_change_of_tuning_reaches_two_running_clients_on_one_tick_and_corrects_neith
         assert!(stage.game().players().all(|player| (player.hunter.vel.length() / speed - 1.0).abs() < 0.2));
     }
     assert!(stage.peers().iter().all(|peer| peer.meter.corrections.is_empty()));
+}
+
+#[test]
+fn a_state_is_sent_only_while_its_owner_is_wrong_and_puts_it_right_in_one_trip() {
+    let mut stage = stage(&[("shiv", [0.0; 3])], "rtt=200");
+    *stage.driver(0) = Reflex::runner();
+    stage.run(120);
+    let bytes_in = |stage: &mut Stage<Reflex>, ticks: u32| {
+        let before = stage.peers()[0].meter.bytes_down;
+        stage.run(ticks);
+        (stage.peers()[0].meter.bytes_down - before) / ticks as usize
+    };
+    let quiet = bytes_in(&mut stage, 12);
+
+    // A fault that the server keeps no count of.
+    let id = stage.ids[0];
+    stage.game_mut().game.hunter_mut(id).unwrap().pos.z += 1.0;
+    stage.run(8);
+    let corrections = &stage.peers()[0].meter.corrections;
+    assert!(matches!(corrections[..], [only] if only.field == "pos" && only.cause == Cause::Unexplained));
+    assert!(bytes_in(&mut stage, 10) > quiet + 20);
+    stage.run(10);
+    assert!(bytes_in(&mut stage, 12) <= quiet + 2);
+    assert_eq!((stage.peers()[0].meter.corrections.len(), stage.peers()[0].drift.wrong_ticks), (1, 0));
+}
+
+#[test]
+fn rules_of_many_packets_reach_a_client_over_a_lossy_link() {
+    let mut stage = stage(&[("shiv", [0.0; 3])], "regional");
+    let rules = Rules::load("expanse", None).unwrap();
+    let layout = rules.arena.layout.clone();
+    assert!(PackedRules::new(&rules.text()).unwrap().notices(0).count() > 3);
+    stage.game_mut().change_rules(rules, false).unwrap();
+    stage.run(240);
+    let peer = &stage.peers()[0];
+    assert_eq!((&peer.session().rules.arena.layout, peer.drift.wrong_ticks), (&layout, 0));
+}
+
+#[test]
+fn bots_that_start_without_routes_get_them_while_the_match_runs() {
+    let routes = Some(Arc::new(Routes::empty()));
+    let mut game = Game::new(Config { routes, bots: Some(8), ..config("islands", MatchMode::Brawl) });
+    eventually("a bot to dash and glide, as only a route makes it", || {
+        (0..60).find(|_| {
+            game.tick();
+            game.game.events().iter().any(|(_, event)| event.name() == "dash_glide")
+        })
+    });
 }

@@ -101,9 +101,9 @@ fn bots_find_each_other_in_an_arena_that_they_have_never_seen() {
 
 #[test]
 fn sixteen_fighting_players_stay_within_their_bytes() {
-    for (snapshot_hz, most_down) in [(60, 15e3), (20, 6e3)] {
+    for (snapshot_hz, most_down) in [(60, 10e3), (20, 4.2e3)] {
         let summary = play(Config { snapshot_hz, ..config("islands", MatchMode::Brawl) }, 16, link("cable"), 60);
-        assert!(summary.down_bytes_per_s <= most_down && summary.up_bytes_per_s <= 7e3, "{summary}");
+        assert!(summary.down_bytes_per_s <= most_down && summary.up_bytes_per_s <= 5e3, "{summary}");
         assert!(summary.violations.is_empty() && summary.starved_frames < 0.01, "{summary}");
     }
 }
@@ -111,5 +111,5 @@ fn sixteen_fighting_players_stay_within_their_bytes() {
 #[test]
 fn a_full_server_stays_within_its_bytes() {
     let summary = play(config("expanse", MatchMode::Brawl), 128, link("cable"), 10);
-    assert!(summary.down_bytes_per_s <= 25e3 && summary.violations.is_empty(), "{summary}");
+    assert!(summary.down_bytes_per_s <= 15e3 && summary.violations.is_empty(), "{summary}");
 }

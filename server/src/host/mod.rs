@@ -13,6 +13,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread;
 use std::time::Instant;
 
+use swoop_shared::bots::Routes;
 use swoop_shared::net::join::Address;
 use swoop_shared::net::{Bytes, MAX_PACKET_BYTES, TIMEOUT};
 use swoop_shared::time::{TICK, TICK_HZ};
@@ -81,7 +82,8 @@ impl Host {
     /// Serves until `stop` is set, then tells the clients. Calls `ready` once it answers.
     pub fn serve(self, config: Config, stop: &AtomicBool, ready: impl FnOnce()) -> Result<(), RecordError> {
         let (folder, watched) = (config.record.clone(), config.watched.clone());
-        let mut server = Server::new(config);
+        // On the wall clock nothing waits for a survey: neither listening, nor the tick in which the first bot joins.
+        let mut server = Server::new(Config { routes: Some(Arc::new(Routes::empty())), ..config });
         let game = server.game_mut();
         game.add_npcs();
         game.game.forget_events();

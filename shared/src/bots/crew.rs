@@ -65,9 +65,8 @@ impl Crew {
         self.bots.len()
     }
 
-    /// Whether any member has needed routes.
-    pub fn has_routes(&self) -> bool {
-        self.routes.is_some()
+    pub fn needs_routes(&self) -> bool {
+        self.members.iter().any(|(_, mind)| matches!(mind, Mind::Bot(_)))
     }
 
     pub fn set_routes(&mut self, routes: Arc<Routes>) {

@@ -41,6 +41,15 @@ pub struct Routes {
 }
 
 impl Routes {
+    /// No places. Bots that have these fight where they stand.
+    pub fn empty() -> Self {
+        Self::unlinked(Vec::new(), 1.0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
     pub(super) fn unlinked(places: Vec<Vec3>, spacing: f32) -> Self {
         let boxes: Vec<Aabb> = places.iter().map(|place| Aabb::new(*place, *place)).collect();
         Self {

@@ -101,7 +101,9 @@ pub fn pack_poses<'a>(
     let (mut packer, mut next_id, mut baseline) = (Packer::default(), 0, baseline.peekable());
     packer.number(poses.len() as u32, 3);
     for pose in poses {
-        packer.number(u32::from(pose.id) - next_id, 0);
+        // Most often it is the baseline's next hunter, which takes one bit.
+        let follows = baseline.peek().is_some_and(|next| next.id == pose.id);
+        packer.number(if follows { 0 } else { u32::from(pose.id) - next_id + 1 }, 0);
         packer.row(columns_in(&mut baseline, pose.id), &pose.columns, &ORDERS);
         next_id = u32::from(pose.id) + 1;
     }
@@ -112,7 +114,10 @@ pub fn unpack_poses(bytes: &[u8], baseline: &[PackedPose]) -> Option<Vec<PackedP
     let (mut unpacker, mut next_id, mut baseline) = (Unpacker::new(bytes), 0_u32, baseline.iter().peekable());
     let count = unpacker.number(3)?;
     let next = |_| {
-        let id = PlayerId::try_from(next_id.checked_add(unpacker.number(0)?)?).ok()?;
+        let id = match unpacker.number(0)?.checked_sub(1) {
+            None => baseline.peek()?.id,
+            Some(skipped) => PlayerId::try_from(next_id.checked_add(skipped)?).ok()?,
+        };
         next_id = u32::from(id) + 1;
         Some(PackedPose { id, columns: unpacker.row(columns_in(&mut baseline, id), &ORDERS)? })
     };

@@ -1,10 +1,13 @@
-//! The link model, and the input that crosses it.
+//! The link model, and the inputs, poses and states that cross it.
 
 use std::time::Duration;
 
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::Vec2;
 use swoop_shared::net::Bytes;
+use swoop_shared::net::frame::{MAX_POSES, PackedPose, pack_poses, unpack_poses};
 use swoop_shared::net::link::{LinkSpec, PRESETS, Wire};
 
 /// The delay in milliseconds of each of many packets, or `None` for a lost one.
@@ -57,5 +60,19 @@ fn no_move_that_can_be_sent_is_longer_than_one() {
     let forged: Input = postcard::from_bytes(&[0, 0x80, 0x80, 0, 0, 0, 0, 0]).unwrap();
     for input in [forged, Input::new(Buttons::empty(), Vec2::ONE, Vec2::ZERO)] {
         assert!((input.movement().length() - 1.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn poses_arrive_exactly_whoever_the_baseline_has_and_lacks() {
+    let mut rng = Pcg32::seed_from_u64(1);
+    for _ in 0..2000 {
+        let (share, reach) = (rng.random_range(0.0..1.0), i32::MAX >> rng.random_range(0..31));
+        let [baseline, poses] = [(); 2].map(|()| {
+            let ids: Vec<u8> = (0..=u8::MAX).filter(|_| rng.random_bool(share)).take(MAX_POSES).collect();
+            let pose = |id| PackedPose { id, columns: [(); 10].map(|()| rng.random_range(-reach..=reach)) };
+            ids.into_iter().map(pose).collect::<Vec<_>>()
+        });
+        assert_eq!(unpack_poses(&pack_poses(poses.iter(), baseline.iter()), &baseline), Some(poses));
     }
 }
