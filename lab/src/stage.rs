@@ -1,6 +1,5 @@
 //! Players with drivers in a match: straight on the simulation, or each as a real client behind a link.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -37,7 +36,7 @@ pub struct Stage<D> {
 
 enum Backend<D> {
     Direct(Box<Game>, Vec<D>),
-    Networked(Box<Rig>, PhantomData<D>),
+    Networked(Box<Rig>),
 }
 
 impl<D: Driver + Default> Stage<D> {
@@ -61,7 +60,7 @@ impl<D: Driver + Default> Stage<D> {
         }
         rig.sync()?;
         let ids = rig.peers.iter().map(Peer::id).collect::<Option<_>>().context("a client plays without an id")?;
-        Ok(Self { ids, backend: Backend::Networked(Box::new(rig), PhantomData) })
+        Ok(Self { ids, backend: Backend::Networked(Box::new(rig)) })
     }
 
     /// A match that is already under way, with no network.
@@ -74,35 +73,35 @@ impl<D: Driver + Default> Stage<D> {
     pub fn game(&self) -> &Match {
         match &self.backend {
             Backend::Direct(game, _) => &game.game,
-            Backend::Networked(rig, _) => rig.server.game(),
+            Backend::Networked(rig) => rig.server.game(),
         }
     }
 
     pub fn game_mut(&mut self) -> &mut Game {
         match &mut self.backend {
             Backend::Direct(game, _) => game,
-            Backend::Networked(rig, _) => rig.server.game_mut(),
+            Backend::Networked(rig) => rig.server.game_mut(),
         }
     }
 
     pub fn driver(&mut self, player: usize) -> &mut D {
         match &mut self.backend {
             Backend::Direct(_, drivers) => &mut drivers[player],
-            Backend::Networked(rig, _) => rig.peers[player].client.get_mut(),
+            Backend::Networked(rig) => rig.peers[player].client.get_mut(),
         }
     }
 
     pub fn rig(&self) -> Option<&Rig> {
         match &self.backend {
             Backend::Direct(..) => None,
-            Backend::Networked(rig, _) => Some(rig),
+            Backend::Networked(rig) => Some(rig),
         }
     }
 
     pub fn rig_mut(&mut self) -> Option<&mut Rig> {
         match &mut self.backend {
             Backend::Direct(..) => None,
-            Backend::Networked(rig, _) => Some(rig),
+            Backend::Networked(rig) => Some(rig),
         }
     }
 
@@ -130,7 +129,7 @@ impl<D: Driver + Default> Stage<D> {
                 }
                 game.tick();
             }
-            Backend::Networked(rig, _) => rig.tick(),
+            Backend::Networked(rig) => rig.tick(),
         }
     }
 }

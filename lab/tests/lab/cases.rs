@@ -366,10 +366,12 @@ fn rules_of_many_packets_reach_a_client_over_a_lossy_link() {
 fn bots_that_start_without_routes_get_them_while_the_match_runs() {
     let routes = Some(Arc::new(Routes::empty()));
     let mut game = Game::new(Config { routes, bots: Some(8), ..config("islands", MatchMode::Brawl) });
-    eventually("a bot to dash and glide, as only a route makes it", || {
-        (0..60).find(|_| {
+    eventually("a minute in which bots take the rails", || {
+        let boosts = |_| {
             game.tick();
-            game.game.events().iter().any(|(_, event)| event.name() == "dash_glide")
-        })
+            game.game.events().iter().filter(|(_, event)| event.name() == "rail_boost").count()
+        };
+        // Without routes a bot boosts only when a rail catches it by chance.
+        ((0..3600).map(boosts).sum::<usize>() >= 10).then_some(())
     });
 }

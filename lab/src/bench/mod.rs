@@ -1,9 +1,9 @@
 //! What Swoop costs: bot matches in virtual time, a rollback, and the real server's process over loopback UDP.
 
+mod hosted;
+
 use std::fmt::{self, Display};
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,22 +13,19 @@ use lightyear::prelude::{PredictionManager, PredictionMetrics, RollbackMode};
 use serde::Serialize;
 use swoop_server::Config;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::join::Contact;
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK, TICK_HZ};
 
+use self::hosted::{ProcessCost, Wait};
 use crate::bout::Bout;
-use crate::process::{cpu_time, resident_mb};
 use crate::stats::{quantile, ratio};
 use crate::summary::Percentiles;
-use crate::swarm::Swarm;
 
 /// Players, and snapshots a second.
 const MATCHES: [(usize, u8); 6] = [(8, 60), (16, 60), (16, 20), (32, 60), (64, 60), (128, 60)];
 const MATCH_TICKS: u32 = 60 * TICK_HZ;
 const UDP_CLIENTS: [usize; 3] = [0, 16, 128];
-const UDP_TICKS: u32 = 15 * TICK_HZ;
 /// A round trip that puts a client 30 ticks ahead of the newest state that it has.
 const ROLLBACK_RTT_MS: f64 = 484.0;
 
@@ -37,6 +34,7 @@ pub struct Bench {
     matches: Vec<MatchCost>,
     rollback: RollbackCost,
     processes: Vec<ProcessCost>,
+    waits: Vec<Wait>,
     pub violations: Vec<String>,
 }
 
@@ -58,14 +56,6 @@ struct RollbackCost {
     frame_us: f64,
 }
 
-#[derive(Serialize)]
-struct ProcessCost {
-    clients: usize,
-    start_ms: f64,
-    cpu_ms_a_tick: f64,
-    resident_mb: f64,
-}
-
 fn arena_for(players: usize) -> &'static str {
     if players <= 16 { "islands" } else { "expanse" }
 }
@@ -80,8 +70,13 @@ impl Bench {
 
     /// `server` is the dedicated server's program. One thing runs at a time, so that none slows another.
     pub fn run(server: &Path, link: LinkSpec, progress: &ProgressBar) -> Result<Self> {
-        let mut bench =
-            Self { matches: Vec::new(), rollback: rollback()?, processes: Vec::new(), violations: Vec::new() };
+        let mut bench = Self {
+            matches: Vec::new(),
+            rollback: rollback()?,
+            processes: Vec::new(),
+            waits: hosted::waits(server, link)?,
+            violations: Vec::new(),
+        };
         for (players, snapshot_hz) in progress.wrap_iter(MATCHES.into_iter()) {
             let summary = bout(players, snapshot_hz, link)?.run(&ProgressBar::hidden())?;
             let server = summary.server.context("a bout has a server")?;
@@ -97,7 +92,7 @@ impl Bench {
             });
         }
         for clients in UDP_CLIENTS {
-            bench.processes.push(process(server, clients, link)?);
+            bench.processes.push(hosted::cost(server, arena_for(clients), clients, link)?);
             progress.inc(1);
         }
         Ok(bench)
@@ -123,34 +118,6 @@ fn rollback() -> Result<RollbackCost> {
     Ok(RollbackCost { ticks: ratio(metrics.rollback_ticks.into(), metrics.rollbacks.into()), frame_us })
 }
 
-/// A server's process, which ends when this is dropped.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        drop(self.0.kill().and_then(|()| self.0.wait()));
-    }
-}
-
-fn process(program: &Path, clients: usize, link: LinkSpec) -> Result<ProcessCost> {
-    let (mut command, began) = (Command::new(program), Instant::now());
-    command.args(["--bind", "127.0.0.1:0", "--arena", arena_for(clients)]).env_clear();
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-    let mut server = Running(child.with_context(|| format!("cannot start {}", program.display()))?);
-    let line = BufReader::new(server.0.stdout.as_mut().context("it is piped")?).lines().next().transpose()?;
-    let address =
-        line.and_then(|line| line.strip_prefix("listening on ")?.parse().ok()).context("the server did not start")?;
-    let (start_ms, id) = (began.elapsed().as_secs_f64() * 1e3, server.0.id());
-
-    let contact = Contact { address, secret: None };
-    let swarm =
-        Swarm { server: contact, players: clients, ticks: UDP_TICKS, link, skill: "normal".to_owned(), seed: 0 };
-    let mut start = (Instant::now(), cpu_time(id));
-    swarm.run(&ProgressBar::hidden(), || start = (Instant::now(), cpu_time(id)))?;
-    let cpu_ms_a_tick = (cpu_time(id)? - start.1?).as_secs_f64() * 1e3 / start.0.elapsed().div_duration_f64(TICK);
-    Ok(ProcessCost { clients, start_ms, cpu_ms_a_tick, resident_mb: resident_mb(id)? })
-}
-
 impl Display for Bench {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "players  arena    snapshots  down kB/s  up kB/s  frame p50 ms  p99 ms  times real time")?;
@@ -166,6 +133,10 @@ impl Display for Bench {
         writeln!(out, "\nUDP clients  start ms  CPU ms a tick  memory MB")?;
         for ProcessCost { clients, start_ms, cpu_ms_a_tick, resident_mb } in &self.processes {
             writeln!(out, "{clients:11}  {start_ms:8.0}  {cpu_ms_a_tick:13.2}  {resident_mb:9.0}")?;
+        }
+        writeln!(out, "\narena        reload ms  join ms")?;
+        for Wait { arena, reload_ms, join_ms } in &self.waits {
+            writeln!(out, "{arena:11}  {reload_ms:9.0}  {join_ms:7.0}")?;
         }
         let RollbackCost { ticks, frame_us } = self.rollback;
         write!(out, "\na client's frame with a rollback of {ticks:.0} ticks: {:.2} ms", frame_us / 1e3)
