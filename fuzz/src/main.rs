@@ -7,7 +7,10 @@ use std::sync::{Arc, LazyLock};
 
 use swoop_lab::scenario::Scenario;
 use swoop_shared::arena::Arena;
+use swoop_shared::event::Events;
 use swoop_shared::file::Source;
+use swoop_shared::input::Input;
+use swoop_shared::movement::step;
 use swoop_shared::net::frame::{Frame, unpack_poses};
 use swoop_shared::net::join::Address;
 use swoop_shared::net::link::LinkSpec;
@@ -62,7 +65,12 @@ fn wire(bytes: &[u8]) {
     let lanes = [false, true].map(|reliable| Lane { channel: reliable.into(), message: 1, reliable });
     let _ = Customs { lanes, max_messages: 10, max_message_bytes: 100 }.check(bytes);
     drop((postcard::from_bytes::<Report>(bytes), postcard::from_bytes::<Notice>(bytes)));
-    let _ = postcard::from_bytes::<Truth>(bytes).map(|truth| truth.hunter.is_valid(&RULES));
+    if let Ok(Truth { mut hunter, .. }) = postcard::from_bytes(bytes)
+        && hunter.is_sound(&RULES.tuning)
+    {
+        hunter.adapt(&RULES);
+        (0..8).for_each(|_| step(&mut hunter, Input::default(), &RULES.arena, &RULES.tuning, &mut Events::new()));
+    }
     if let Ok(frame) = postcard::from_bytes::<Frame>(bytes) {
         let baseline = unpack_poses(&frame.poses, &[]).unwrap_or_default();
         drop(unpack_poses(bytes, &baseline).into_iter().flatten().map(Pose::from).collect::<Vec<Pose>>());

@@ -4,6 +4,7 @@
 //! bucket live on the server alone (see [`crate::combat::Vitals`]), or every hit would be a rollback.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use strum::{EnumCount, FromRepr, IntoStaticStr};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -165,24 +166,23 @@ impl Hunter {
         self.cues[Cue::Teleport as usize]
     }
 
-    /// Whether a state from a file or the network can be stepped under these rules.
-    pub fn is_valid(&self, rules: &Rules) -> bool {
-        self.can_adapt(&rules.tuning)
-            && match self.mode {
-                Mode::Dash(_) => self.dash(&rules.tuning).is_some(),
-                Mode::Grind(grind) => usize::from(grind.rail) < rules.arena.rails.len(),
-                _ => true,
-            }
+    /// Whether the dash or the rail that the hunter is on exists under these rules.
+    pub fn fits(&self, rules: &Rules) -> bool {
+        match self.mode {
+            Mode::Dash(_) => self.dash(&rules.tuning).is_some(),
+            Mode::Grind(grind) => usize::from(grind.rail) < rules.arena.rails.len(),
+            _ => true,
+        }
     }
 
-    /// Whether [`Hunter::adapt`] would make it valid, under any rules with this tuning's parts.
-    pub fn can_adapt(&self, tuning: &Tuning) -> bool {
+    /// Whether a state from a file or the network can be stepped, once it [fits](Hunter::fits) the rules.
+    pub fn is_sound(&self, tuning: &Tuning) -> bool {
         let known_kit = |kit: PartId| tuning.hunter.get(kit).is_some();
         known_kit(self.kit)
             && self.arms.is_valid(tuning)
             && self.agenda.effects().all(|effect| !matches!(effect, Effect::Spawn { kit, .. } if !known_kit(*kit)))
-            && self.pos.is_finite()
-            && self.vel.is_finite()
+            // JSON has no number that is not finite, so a state with one does not come back from it.
+            && serde_json::to_value(self).is_ok_and(|json| is_modest(&json) && Self::deserialize(json).is_ok())
     }
 
     /// Fits the hunter to new rules: off a rail that has moved, out of a dash that is gone, clear of a new wall.
@@ -193,7 +193,7 @@ impl Hunter {
             arena.rails[usize::from(grind.rail)].at(grind.distance).position.distance(self.pos)
                 > tuning.rail.assist_height + tuning.rail.assist_width
         };
-        if !self.is_valid(rules) || matches!(self.mode, Mode::Grind(grind) if derailed(grind)) {
+        if !self.fits(rules) || matches!(self.mode, Mode::Grind(grind) if derailed(grind)) {
             self.mode = Mode::Air(Air::new(tuning));
         }
         self.pos = Body::new(arena, tuning, self.low).freed(self.pos);
@@ -240,6 +240,15 @@ impl Hunter {
     pub(crate) fn reset(&mut self, mode: Mode) {
         let Self { kit, pos, facing, low, held, agenda, cues, .. } = *self;
         *self = Self { kit, pos, facing, heading: facing, low, held, agenda, cues, mode, ..Self::default() };
+    }
+}
+
+/// Whether every number in it is small enough that no tick's arithmetic overflows.
+fn is_modest(json: &Value) -> bool {
+    match json {
+        Value::Array(items) => items.iter().all(is_modest),
+        Value::Object(fields) => fields.values().all(is_modest),
+        _ => json.as_f64().is_none_or(|number| number.abs() <= 1e6),
     }
 }
 

@@ -10,22 +10,30 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use swoop_lab::probe::Reflex;
 use swoop_lab::rig::Rig;
-use swoop_server::Config;
+use swoop_server::{Config, Game};
+use swoop_shared::event::Events;
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
+use swoop_shared::hunter::Hunter;
 use swoop_shared::input::{Buttons, Input};
+use swoop_shared::movement::step;
 use swoop_shared::net::Bytes;
-use swoop_shared::net::client::{Headless, Mailbox, Status, Ticket, View};
+use swoop_shared::net::client::{Headless, Mailbox, Session, Status, Ticket, View};
 use swoop_shared::net::join::Hello;
 use swoop_shared::net::link::LinkSpec;
+use swoop_shared::net::protocol::Request;
 use swoop_shared::net::screen::Screen;
 use swoop_shared::time::{DT, TICK_HZ};
 use swoop_shared::tuning::Tuning;
-use swoop_tests::damage::mangle;
+use swoop_tests::damage::{CASES, mangle};
 
 use crate::{config, hello, level};
 
-/// How many damaged copies go with each packet. With many more, the server would drop the oldest unread.
-const COPIES: usize = 25;
+/// How many damaged copies go with each packet. With more, two packets in a frame would have the oldest dropped unread.
+const COPIES: u64 = 15;
+
+/// How many damaged packets a client has made.
+#[derive(Resource, Default)]
+struct Damaged(u64);
 
 fn with_an_honest_runner() -> Rig {
     let mut rig = Rig::new(level(&Tuning::default()));
@@ -79,12 +87,13 @@ fn forged_packets_before_and_after_joining_disturb_neither_end() {
 /// Adds damaged copies of each packet inside the encryption, as only the other end of the session could.
 fn corrupt(client: &mut Headless, seed: u64, outgoing: bool) {
     let mut rng = Pcg32::seed_from_u64(seed);
-    let system = move |mut link: Single<&mut Link>| {
+    let system = move |mut link: Single<&mut Link>, mut damaged: ResMut<Damaged>| {
         let packets: Vec<Vec<u8>> = match outgoing {
             true => link.send.drain().map(|packet| packet.to_vec()).collect(),
             false => link.recv.drain().map(|packet| packet.to_vec()).collect(),
         };
         for packet in packets {
+            damaged.0 += COPIES;
             for bytes in (0..COPIES).map(|_| mangle(&mut rng, &packet)).chain([packet.clone()]) {
                 let bytes = Bytes::from(bytes);
                 match outgoing {
@@ -94,6 +103,7 @@ fn corrupt(client: &mut Headless, seed: u64, outgoing: bool) {
             }
         }
     };
+    client.app_mut().init_resource::<Damaged>();
     match outgoing {
         true => client
             .app_mut()
@@ -105,11 +115,17 @@ fn corrupt(client: &mut Headless, seed: u64, outgoing: bool) {
 #[test]
 fn a_joined_client_that_sends_rubbish_disturbs_nobody_else() {
     let mut rig = with_an_honest_runner();
-    for seed in 0..10 {
+    let (mut seeds, mut packets) = (0.., 0);
+    while packets < CASES {
         rig.join(hello("Rogue"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
         rig.sync().unwrap();
-        corrupt(&mut rig.peers[1].client, seed, true);
-        rig.run(400);
+        corrupt(&mut rig.peers[1].client, seeds.next().unwrap(), true);
+        for _ in 0..200 {
+            // So that the reliable channel has packets to damage too.
+            rig.peers[1].client.get_mut::<Session>().request(Request::Hunter(0));
+            rig.tick();
+        }
+        packets += rig.peers[1].client.get::<Damaged>().0;
         rig.leave(1);
     }
     assert_undisturbed(&rig);
@@ -119,14 +135,16 @@ fn a_joined_client_that_sends_rubbish_disturbs_nobody_else() {
 fn a_server_that_sends_rubbish_ends_at_most_the_session() {
     let mut rig = Rig::new(Config { bots: Some(4), ..config("islands", MatchMode::Brawl) });
     let (mut seeds, mut packets) = (0.., 0);
-    while packets < 100_000 {
+    while packets < CASES {
         rig.join(hello("Victim"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
         rig.sync().unwrap();
         corrupt(&mut rig.peers[0].client, seeds.next().unwrap(), false);
         for _ in 0..200 {
-            packets += COPIES * usize::from(rig.peers[0].session().status == Status::Playing);
+            // So that there are notices to damage too.
+            rig.server.game_mut().game.restart(MatchMode::Brawl);
             rig.tick();
         }
+        packets += rig.peers[0].client.get::<Damaged>().0;
         let seen = rig.peers[0].client.get::<View>().poses();
         assert!(seen.len() <= MAX_PLAYERS && seen.iter().all(|pose| pose.pos.is_finite()));
         rig.leave(0);
@@ -172,4 +190,27 @@ fn a_fast_clock_and_a_mashed_button_gain_neither_ground_nor_dashes() {
     assert!(play(3.0, Buttons::empty()).0 <= play(1.0, Buttons::empty()).0 + tuning.motor.run_speed * DT);
     // Its cooldown is four seconds.
     assert!((1..=3).contains(&play(3.0, Buttons::DASH).1));
+}
+
+/// Few frames carry a state, so damaged packets seldom reach this.
+#[test]
+fn a_damaged_state_that_a_client_accepts_can_be_stepped() {
+    let mut game = Game::new(Config { bots: Some(8), ..config("islands", MatchMode::Rounds) });
+    let (rules, mut rng, mut accepted) = (game.config.rules.clone(), Pcg32::seed_from_u64(4), 0);
+    for _ in 0..CASES / 8 {
+        game.tick();
+        for player in game.game.players() {
+            assert!(player.hunter.is_sound(&rules.tuning));
+            let sound = postcard::to_stdvec(&player.hunter).unwrap();
+            let damaged = postcard::from_bytes::<Hunter>(&mangle(&mut rng, &sound));
+            let Some(mut hunter) = damaged.ok().filter(|hunter| hunter.is_sound(&rules.tuning)) else { continue };
+            accepted += 1;
+            hunter.adapt(&rules);
+            for _ in 0..20 {
+                let input = Input::from_columns([(); 8].map(|()| rng.random()));
+                step(&mut hunter, input, &rules.arena, &rules.tuning, &mut Events::new());
+            }
+        }
+    }
+    assert!(accepted > CASES / 5, "{accepted}");
 }

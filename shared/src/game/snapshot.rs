@@ -17,7 +17,7 @@ impl Match {
         let tuning = &game.rules.tuning;
         let players_fit = game.players.iter().all(|(id, player)| {
             let known = [player.next_kit, player.profile.kit].into_iter().all(|kit| tuning.hunter.get(kit).is_some());
-            *id == player.id() && known && player.hunter.is_valid(&game.rules)
+            *id == player.id() && known && player.hunter.is_sound(tuning) && player.hunter.fits(&game.rules)
         });
         let shots_fit = game.shots.iter().all(|flying| tuning.attack.get(flying.shot.strike.attack).is_some());
         let clock_fits = game.standing.since <= game.tick && game.tick < 1 << 31;

@@ -84,8 +84,7 @@ fn decide<D: Driver>(
     own: Single<&OwnHunter>,
 ) {
     let (hunter, now, mut input) = (&own.0, timeline.tick().0, Input::default());
-    if let Some(me) = session.profile().filter(|_| session.status == Status::Playing && hunter.is_valid(&session.rules))
-    {
+    if let Some(me) = session.profile().filter(|_| session.status == Status::Playing && hunter.fits(&session.rules)) {
         let others = view.poses().iter().filter(|pose| pose.id != me.id);
         let others: Vec<Seen> =
             others.filter_map(|pose| Some(Seen::by(me, session.board.roster.get(&pose.id)?, *pose))).collect();
@@ -111,7 +110,7 @@ fn predict(
     let (hunter, tick) = (&mut own.0, timeline.tick().0);
     let (before, mut events) = (*hunter, Events::new());
     let (rules, changed) = session.rules_at(tick);
-    if changed || !hunter.is_valid(rules) {
+    if changed || !hunter.fits(rules) {
         hunter.adapt(rules);
     }
     step(hunter, prediction.input(tick), &rules.arena, &rules.tuning, &mut events);

@@ -93,7 +93,7 @@ fn reconcile(
     mut commands: Commands,
 ) {
     let Some((tick, truth)) = verdicts.due(timeline.tick().0) else { return };
-    let truth = truth.filter(|truth| truth.hunter.can_adapt(&session.rules.tuning));
+    let truth = truth.filter(|truth| truth.hunter.is_sound(&session.rules.tuning));
     if let Some(Truth { tally, .. }) = truth {
         let cause = tally.since(std::mem::replace(&mut prediction.tally, tally)).next();
         blame.cause = cause.map(|cause| (cause, view.tick() as Tick)).or(blame.cause);

@@ -1,7 +1,7 @@
 //! Sends the server one [`Report`] for each frame that has news.
 
 use bevy::prelude::*;
-use lightyear::prelude::{Connected, ConnectionSystems, Link, SyncSystems, SyncedLocalTimeline};
+use lightyear::prelude::{Connected, Link, MessageSystems, SyncSystems, SyncedLocalTimeline};
 
 use super::lead::Copies;
 use super::{Prediction, View};
@@ -11,7 +11,7 @@ use crate::net::protocol::Report;
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, send.after(SyncSystems::Sync).before(ConnectionSystems::Send));
+    app.add_systems(PostUpdate, send.after(SyncSystems::Sync).before(MessageSystems::Send));
 }
 
 fn send(
