@@ -1,7 +1,6 @@
 //! Rows of numbers as bit-packed differences from an earlier row. Poses and inputs travel this way.
 
-/// Room for a usual frame, so that packing one allocates once.
-const USUAL_BYTES: usize = 256;
+use super::USUAL_PACKET_BYTES;
 
 /// Packs numbers, lowest bit first.
 pub struct Packer {
@@ -18,7 +17,7 @@ pub struct Unpacker<'a> {
 
 impl Default for Packer {
     fn default() -> Self {
-        Self { bytes: Vec::with_capacity(USUAL_BYTES), pending: 0, filled: 0 }
+        Self { bytes: Vec::with_capacity(USUAL_PACKET_BYTES), pending: 0, filled: 0 }
     }
 }
 

@@ -11,13 +11,12 @@ use lightyear::prelude::Link;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::USUAL_PACKET_BYTES;
 use super::round_trip::{Beat, RoundTrip};
 use crate::time::Tick;
 
 /// A datagram's first byte. No packet of lightyear's channels begins with it.
 const MARK: u8 = 0xff;
-/// Room for a usual datagram, so that writing one allocates once.
-const USUAL_BYTES: usize = 256;
 
 #[derive(Serialize, Deserialize)]
 struct Datagram<T> {
@@ -43,7 +42,7 @@ impl Datagrams {
     /// `tick` is the sender's.
     pub fn send(&mut self, link: &mut Link, now: Duration, tick: Tick, body: &impl Serialize) {
         let datagram = Datagram { mark: MARK, tick, beat: self.round_trip.beat(now), body };
-        let bytes = postcard::to_extend(&datagram, Vec::with_capacity(USUAL_BYTES)).expect("it is plain data");
+        let bytes = postcard::to_extend(&datagram, Vec::with_capacity(USUAL_PACKET_BYTES)).expect("it is plain data");
         link.send.push(bytes.into());
     }
 

@@ -26,6 +26,11 @@ pub use bytes::Bytes;
 
 /// The largest datagram that either end reads.
 pub const MAX_PACKET_BYTES: usize = 1500;
+/// Room for a usual one, so that writing it allocates once.
+const USUAL_PACKET_BYTES: usize = 256;
+/// The most packets that are taken from a link in a frame. More are a stall's backlog, of which the newest count: the
+/// old ones would only drag a client's clock back.
+const MAX_BACKLOG: usize = 32;
 
 /// Silence for this long ends a connection. After any shorter stall, the missed ticks are played.
 pub const TIMEOUT: Duration = Duration::from_secs(10);

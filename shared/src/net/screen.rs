@@ -17,15 +17,13 @@ use lightyear_serde::reader::{ReadInteger, Reader};
 
 use super::datagram::{Datagrams, is_datagram};
 use super::protocol::{Notice, Reliable, Request};
-use super::{MAX_PACKET_BYTES, Toward};
+use super::{MAX_BACKLOG, MAX_PACKET_BYTES, Toward};
 
 /// The length of the header of a packet of lightyear's channels, and the kinds that its first byte may name.
 const CHANNEL_HEADER_BYTES: usize = 13;
 const DATA: u8 = 0;
 const ACK_ONLY: u8 = 4;
 
-/// The most packets that are taken from a link in a frame. More are a backlog, of which the newest count.
-const MAX_PACKETS: usize = 32;
 /// The server holds a reliable message until those before it come, so a client's must be few and small.
 const MAX_CLIENT_MESSAGES: usize = 96;
 const MAX_CLIENT_MESSAGE_BYTES: usize = 16;
@@ -103,7 +101,7 @@ pub(super) fn plugin(end: Toward) -> impl Plugin {
             for (mut link, mut datagrams) in &mut links {
                 datagrams.inbox.clear();
                 for newer in (0..link.recv.len()).rev() {
-                    match link.recv.pop().filter(|_| newer < MAX_PACKETS) {
+                    match link.recv.pop().filter(|_| newer < MAX_BACKLOG) {
                         Some(packet) if is_datagram(&packet) => datagrams.inbox.push(packet),
                         Some(packet) if customs.check(&packet).is_some() => link.recv.push_raw(packet),
                         _ => {}

@@ -7,11 +7,9 @@ use bytes::Bytes;
 use lightyear::link::recv_payload_from_bytes;
 use lightyear::prelude::{Client, Link, LinkSystems};
 
-use crate::net::{Toward, is_plausible};
+use crate::net::{MAX_BACKLOG, Toward, is_plausible};
 
 const IP_AND_UDP_BYTES: usize = 28;
-/// More packets than this in one frame are a stall's backlog. The old ones would only drag the clock back.
-const MAX_BACKLOG: usize = 32;
 
 #[derive(Resource, Default)]
 pub struct Mailbox {
