@@ -23,7 +23,7 @@ pub struct Args {
     connect: Option<Address>,
     /// That server's password
     #[arg(long, value_name = "P", env = "SWOOP_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    pub password: Option<String>,
     /// That server's admin secret, which lets you edit its tuning
     #[arg(long, value_name = "S", env = "SWOOP_ADMIN_SECRET", hide_env_values = true)]
     admin_secret: Option<String>,
@@ -61,7 +61,7 @@ impl Args {
     /// What the command line asks to play.
     pub fn plan(&self, settings: &Settings) -> Result<Plan, FileError> {
         let destination = match &self.connect {
-            Some(address) => self.server(address.clone(), None),
+            Some(address) => self.server(address.clone()),
             None => self.embedded(None)?,
         };
         if let (Destination::Embedded { config, .. }, Some(hunter)) = (&destination, &self.hunter) {
@@ -77,9 +77,9 @@ impl Args {
         Plan { destination, hello, favourite: settings.hunter.clone(), link: self.link }
     }
 
-    pub fn server(&self, address: Address, password: Option<String>) -> Destination {
+    pub fn server(&self, address: Address) -> Destination {
         Destination::Server {
-            contact: Contact { address, secret: password.or(self.password.clone()) },
+            contact: Contact { address, secret: self.password.clone() },
             admin_secret: self.admin_secret.clone(),
         }
     }

@@ -4,7 +4,6 @@ use bevy::log::LogPlugin;
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy_egui::EguiPlugin;
-use swoop_shared::net::LOG_FILTER;
 
 /// Without a display the windowing library panics, so ask first.
 pub fn require_display() -> anyhow::Result<()> {
@@ -25,7 +24,7 @@ pub fn plugin(size: UVec2) -> impl Plugin {
         let pbr = PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() };
         let plugins = DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
-            .set(LogPlugin { filter: format!("{LOG_FILTER},wgpu=error,bevy_render=error,bevy_pbr=error"), ..default() })
+            .disable::<LogPlugin>()
             .set(pbr);
         app.add_plugins((plugins, EguiPlugin::default()));
     }

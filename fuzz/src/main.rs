@@ -50,7 +50,7 @@ fn replay(bytes: &[u8]) {
 
 /// Compresses the bytes into a stretch's tracks, which few changes to a whole file would reach.
 fn stretch(bytes: &[u8]) {
-    const SAMPLE: &[u8] = include_bytes!("../../lab/tests/lab/samples/format-1.swoop");
+    const SAMPLE: &[u8] = include_bytes!("../../tests/stored/0.1.0/match.swoop");
     const STRETCH: u8 = 2;
     let packed = zstd::bulk::compress(bytes, 1).expect("any bytes compress");
     let part = (STRETCH, 2_u16, &packed, Some([&packed, &packed]));

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use bevy::prelude::Resource;
 use indicatif::ProgressBar;
-use swoop_server::{Config, Recording};
+use swoop_server::Config;
 use swoop_shared::bots::{Bot, Routes, Senses};
 use swoop_shared::input::Input;
 use swoop_shared::net::client::Driver;
+use swoop_shared::output::cannot_write;
+use swoop_shared::replay::{self, Recorder};
 use swoop_shared::time::{TICK, TICK_HZ};
 use swoop_shared::tuning::Skill;
 use xxhash_rust::xxh3::Xxh3;
@@ -62,14 +64,21 @@ impl Bout {
 
     pub fn run(&self, progress: &ProgressBar) -> Result<Summary> {
         let mut stage = self.stage()?;
-        stage.game_mut().recording =
-            self.record.as_ref().map(|path| Recording::to_file(path, stage.game())).transpose()?;
+        let mut recording = None;
+        if let Some(path) = &self.record {
+            let out = replay::create(path)?;
+            recording = Some((Recorder::new(|| Ok(out), stage.game()), path));
+        }
         let (mut tally, mut watch, mut hash) = (Tally::default(), Watch::default(), Xxh3::new());
         let (mut frame_times, mut worst_error, mut ticks, began) = (Vec::new(), 0.0_f32, 0, Instant::now());
         while ticks < self.ticks && (!self.until_won || tally.outcomes.winners.is_empty()) {
             stage.tick();
             let game = stage.game();
             tally.read(game);
+            if let Some((recorder, path)) = &mut recording {
+                recorder.record(game);
+                recorder.0.catch_up().map_err(|error| anyhow!(cannot_write(path, &error).0))?;
+            }
             for player in game.players() {
                 postcard::to_io(&(&player.hunter, &player.vitals), &mut hash)?;
             }
@@ -88,7 +97,9 @@ impl Bout {
             progress.inc(1);
         }
 
-        stage.game_mut().recording.take().map_or(Ok(()), Recording::finish)?;
+        if let Some((recorder, path)) = recording {
+            recorder.0.finish().map_err(|error| anyhow!(cannot_write(path, &error).0))?;
+        }
 
         let clients: Vec<_> = stage.peers().iter().map(|peer| (&peer.client, &peer.meter)).collect();
         let server = ServerSide {
@@ -109,7 +120,7 @@ impl Bout {
         let mut stage = Stage::<BotDriver>::new(config.clone(), self.players, self.network.clone())?;
         for number in 0..self.players {
             let rival = stage.game().player(stage.ids[number]).is_some_and(|player| player.profile.team == Some(1));
-            let skill = self.rival_skill.as_ref().filter(|_| rival).unwrap_or(&config.skill).clone();
+            let skill = self.rival_skill.as_ref().filter(|_| rival).unwrap_or(config.skill()?).clone();
             stage.driver(number).0 =
                 Some(Bot::new(Arc::clone(&routes), skill, false, config.seed.rotate_left(8) ^ number as u64));
         }

@@ -6,7 +6,7 @@ pub mod check;
 pub mod compare;
 pub mod league;
 pub mod meter;
-mod page;
+pub mod page;
 pub mod plot;
 pub mod probe;
 pub mod process;

@@ -37,6 +37,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    cli::show_warnings();
     swoop_server::exit::finish(match Command::parse() {
         Command::Match(args) => args.run(),
         Command::Swarm(args) => args.run(),

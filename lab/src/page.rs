@@ -1,6 +1,17 @@
 //! The frame of a self-contained page. All text goes through maud, which escapes it.
 
+use std::path::Path;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use swoop_shared::file::FileError;
+use swoop_shared::output::Output;
+
+/// A file for a page, which may replace another of Swoop's pages.
+pub fn create(path: &Path) -> Result<Output, FileError> {
+    let blank = page("", &html! {});
+    let head = blank.split_once("</title>").map_or(&blank[..], |(head, _)| head);
+    Output::create(path, "a page that Swoop wrote", |start| start.starts_with(head.as_bytes()))
+}
 
 pub fn page(title: &str, body: &Markup) -> String {
     html! {

@@ -44,7 +44,7 @@ impl Reflex {
 
     /// Runs in a circle, so that every tick's input is a new one and any late input shows.
     pub fn runner() -> Self {
-        Self::new(|senses| Input::new(Buttons::empty(), direction(senses.now as f32 * 0.02), Vec2::ZERO))
+        Self::new(|senses| Input::new(Buttons::empty(), direction((senses.now % 314_159) as f32 * 0.02), Vec2::ZERO))
     }
 }
 
@@ -205,12 +205,12 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
             _ => None,
         }));
         for (now, _) in &journal.path {
-            shots.retain(|(fired, shot)| {
-                let stretch = shot.stretch(now.saturating_sub(*fired) as f32, &rules.tuning);
+            shots.retain_mut(|(fired, shot)| {
+                let stretch = shot.fly(f32::from(now >= fired), &rules.tuning);
                 let lands = !stretch.is_empty()
                     && client.get::<View>().poses().iter().any(|pose| shot.reaches(pose, &stretch, &rules).is_some());
-                on_screen.extend(lands.then_some(fired / ATTACK_TICKS));
-                !lands && !stretch.is_empty()
+                on_screen.extend(lands.then_some(*fired / ATTACK_TICKS));
+                !lands && !shot.is_spent(&rules.tuning)
             });
         }
     }

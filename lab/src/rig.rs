@@ -175,12 +175,12 @@ impl Rig {
         let began = Instant::now();
         for peer in &mut self.peers {
             while let Some(packet) = peer.up.receive(self.now) {
-                self.server.receive(peer.address, packet);
+                self.server.receive(peer.address.into(), packet);
             }
         }
         self.server.advance(1 + std::mem::take(&mut self.server_backlog));
-        self.server.collect(|address, packet| {
-            if let Ok(index) = self.peers.binary_search_by_key(&address, |peer| peer.address) {
+        self.server.collect(|route, packet| {
+            if let Ok(index) = self.peers.binary_search_by_key(&route.client, |peer| peer.address) {
                 self.peers[index].down.send(packet, self.now);
             }
         });

@@ -41,7 +41,7 @@ struct Sample {
 
 impl Soak {
     pub fn run(config: Config, players: usize, ticks: u32, progress: &ProgressBar) -> Result<Self> {
-        let (routes, skill) = (Arc::new(Routes::survey(&config.rules)), config.skill.clone());
+        let (routes, skill) = (Arc::new(Routes::survey(&config.rules)), config.skill()?.clone());
         let (mut rng, mut rig) = (Pcg32::seed_from_u64(config.seed), Rig::new(config));
         let (mut soak, mut watch) = (Self::default(), Watch::default());
         for tick in 1..=ticks {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use swoop_shared::bots::{Bot, Routes};
+use swoop_shared::bots::{Bot, Surveyor};
 use swoop_shared::net::client::{Prediction, Remote, Session, Status};
 use swoop_shared::net::join::{Contact, Hello};
 use swoop_shared::net::link::LinkSpec;
@@ -48,39 +48,71 @@ impl Member {
 impl Swarm {
     /// Calls `in_sync` once every client plays.
     pub fn run(&self, progress: &ProgressBar, in_sync: impl FnOnce()) -> Result<Summary> {
-        let mut members = Vec::new();
-        let summary = self.join(&mut members).map(|()| in_sync()).map(|()| self.play(&mut members, progress));
+        let (mut members, mut surveyor) = (Vec::new(), Surveyor::default());
+        let summary = self.join(&mut members).and_then(|()| self.await_routes(&mut members, &mut surveyor));
+        let summary = summary.map(|()| in_sync()).map(|()| self.play(&mut members, &mut surveyor, progress));
         let goodbyes: Vec<_> = members.into_iter().map(|member| member.remote.leave()).collect();
         goodbyes.into_iter().for_each(|goodbye| drop(goodbye.join()));
         summary
     }
 
     fn join(&self, members: &mut Vec<Member>) -> Result<()> {
-        let mut routes = None;
         for number in 0..self.players {
             let hello = Hello { name: format!("Swarm {}", number + 1), ..Hello::default() };
-            let seed = self.seed.rotate_left(8) ^ number as u64;
-            let remote = Remote::join(&self.server, &hello, self.link, seed, |ticket| {
-                let routes = routes.get_or_insert_with(|| Arc::new(Routes::survey(&ticket.rules)));
-                let skill = ticket.rules.tuning.find_skill(&self.skill)?.clone();
-                anyhow::Ok(BotDriver(Some(Bot::new(Arc::clone(routes), skill, false, seed))))
+            let remote = Remote::join(&self.server, &hello, self.link, self.seed_of(number), |ticket| {
+                ticket.rules.tuning.find_skill(&self.skill)?;
+                anyhow::Ok(BotDriver(None))
             })?;
             members.push(Member { remote, meter: Meter::default() });
         }
         let began = Instant::now();
-        while let Some(status) = members.iter().map(Member::status).find(|status| *status != Status::Playing) {
-            match status {
-                Status::Lost(reason) => bail!("cannot play at {}: {reason}", self.server.address),
-                _ if began.elapsed() > SYNC_TIME => {
-                    bail!("the clients could not sync with {} in {SYNC_TIME:?}", self.server.address)
-                }
-                _ => next_frame(members, began),
-            };
+        while members.iter().any(|member| member.status() != Status::Playing) {
+            self.require_connected(members)?;
+            let address = &self.server.address;
+            ensure!(began.elapsed() <= SYNC_TIME, "the clients could not sync with {address} in {SYNC_TIME:?}");
+            next_frame(members, began);
         }
         Ok(())
     }
 
-    fn play(&self, members: &mut [Member], progress: &ProgressBar) -> Summary {
+    /// The clients stand still and stay connected for as long as the survey takes.
+    fn await_routes(&self, members: &mut [Member], surveyor: &mut Surveyor) -> Result<()> {
+        let began = Instant::now();
+        while !members.is_empty() && !self.follow_rules(members, surveyor) {
+            self.require_connected(members)?;
+            next_frame(members, began);
+        }
+        Ok(())
+    }
+
+    /// Gives the bots the routes and the skill of the server's rules whenever a survey ends, and says whether one did.
+    fn follow_rules(&self, members: &mut [Member], surveyor: &mut Surveyor) -> bool {
+        let playing = members.iter().find(|member| member.status() == Status::Playing);
+        let Some(rules) = playing.map(|member| Arc::clone(&member.remote.client.get::<Session>().rules)) else {
+            return false;
+        };
+        let Some(routes) = surveyor.follow(&rules) else { return false };
+        if let Ok(skill) = rules.tuning.find_skill(&self.skill) {
+            for (number, member) in members.iter_mut().enumerate() {
+                let bot = Bot::new(Arc::clone(&routes), skill.clone(), false, self.seed_of(number));
+                member.remote.client.get_mut::<BotDriver>().0 = Some(bot);
+            }
+        }
+        true
+    }
+
+    fn require_connected(&self, members: &[Member]) -> Result<()> {
+        members.iter().try_for_each(|member| match member.status() {
+            Status::Lost(reason) => bail!("cannot play at {}: {reason}", self.server.address),
+            _ => Ok(()),
+        })
+    }
+
+    fn seed_of(&self, number: usize) -> u64 {
+        self.seed.rotate_left(8) ^ number as u64
+    }
+
+    fn play(&self, members: &mut [Member], surveyor: &mut Surveyor, progress: &ProgressBar) -> Summary {
         members.iter_mut().for_each(|member| member.meter = Meter::default());
         let first_tick = members.first().map_or(0, |member| member.remote.client.get::<Prediction>().tick());
         let (mut watch, mut tick, began) = (Watch::default(), 0, Instant::now());
@@ -88,6 +120,7 @@ impl Swarm {
             && (members.is_empty() || members.iter().any(|member| member.status() == Status::Playing))
         {
             tick = next_frame(members, began).min(self.ticks);
+            self.follow_rules(members, surveyor);
             for (number, Member { remote: Remote { client, .. }, .. }) in members.iter().enumerate() {
                 watch.check_client(tick, number, client);
                 if let Some(hunter) = client.get::<Prediction>().hunter() {

@@ -20,6 +20,7 @@ use crate::bulletins::Informed;
 use crate::channels::are_awake;
 use crate::frames::Stream;
 use crate::inputs::Uplink;
+use crate::names;
 use crate::play::Game;
 
 /// How long a token holds a place. A window may take a while to open between asking and connecting.
@@ -54,7 +55,11 @@ struct Guest {
     hello: Hello,
     kit: Option<PartId>,
     since: Tick,
+    is_waiting: Presence,
 }
+
+/// Says whether someone who has asked to join is still there.
+pub type Presence = Box<dyn Fn() -> bool + Send + Sync>;
 
 impl Door {
     pub fn new(key: Key) -> Self {
@@ -65,7 +70,7 @@ impl Door {
         !self.expected.is_empty()
     }
 
-    pub fn admit(&mut self, hello: Hello, game: &Game, seated: usize) -> Answer {
+    pub fn admit(&mut self, hello: Hello, is_waiting: Presence, game: &Game, seated: usize) -> Answer {
         let (config, now) = (&game.config, game.game.now());
         check_name(&hello.name).map_err(Refusal::Invalid)?;
         let kit = hello
@@ -74,13 +79,13 @@ impl Door {
             .map(|name| config.rules.tuning.find_playable(name))
             .transpose()
             .map_err(Refusal::Invalid)?;
-        self.expected.retain(|_, guest| TICK * (now - guest.since) < TOKEN_LIFE);
+        self.expected.retain(|_, guest| TICK * (now - guest.since) < TOKEN_LIFE && (guest.is_waiting)());
         if seated + self.expected.len() >= config.max_players {
             return Err(Refusal::Full(config.max_players));
         }
 
         self.last_client_id += 1;
-        self.expected.insert(self.last_client_id, Guest { hello, kit, since: now });
+        self.expected.insert(self.last_client_id, Guest { hello, kit, since: now, is_waiting });
         // A token must name an address, but clients send to the one that they joined at.
         let token =
             ConnectToken::build(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), VERSION, self.last_client_id, self.key)
@@ -89,7 +94,7 @@ impl Door {
                 .generate()
                 .expect("the address and the key are valid");
         let token = token.try_into_bytes().expect("a token fits its own size").to_vec();
-        Ok(Welcome { token, rules: Arc::clone(&game.rules_text), snapshot_hz: config.snapshot_hz })
+        Ok(Welcome { token, rules: Arc::clone(&game.rules_text), snapshot_hz: config.snapshot_hz, tick: now })
     }
 }
 
@@ -113,12 +118,15 @@ pub fn kick(link: Entity, world: &mut World) {
 fn seat(
     added: On<Add, Connected>,
     ids: Query<&RemoteId>,
+    seats: Query<&Seat>,
     mut door: ResMut<Door>,
     mut game: ResMut<Game>,
     mut commands: Commands,
 ) {
     let Ok(&RemoteId(PeerId::Netcode(client_id))) = ids.get(added.entity) else { return };
     let Some(Guest { hello: Hello { name, spectate, .. }, kit, .. }) = door.expected.remove(&client_id) else { return };
+    let players = game.game.profiles().map(|profile| profile.name.as_str());
+    let name = names::distinct(&name, players.chain(seats.iter().map(|seat| seat.name.as_str())));
     info!(name, spectate, "joined");
     let player = (!spectate).then(|| {
         let kit = kit.unwrap_or_else(|| game.game.rarest_hunter());

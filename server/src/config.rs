@@ -1,17 +1,17 @@
 //! What a server plays, and the flags that say so. `swoop-server`, `swoop` and `swoop-lab` share the flags.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use strum::VariantNames;
-use swoop_shared::arena::built_in;
+use swoop_shared::arena::{Arena, built_in};
 use swoop_shared::bots::Routes;
-use swoop_shared::file::FileError;
+use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
-use swoop_shared::tuning::Skill;
+use swoop_shared::tuning::{Skill, Tuning};
 
 #[derive(Clone)]
 pub struct Config {
@@ -21,7 +21,8 @@ pub struct Config {
     pub max_players: usize,
     /// The most bots. `None` is none, except in `rounds`, where it is enough to fill the teams.
     pub bots: Option<usize>,
-    pub skill: Skill,
+    /// The name of the bots' `[skill]`.
+    pub skill: String,
     pub snapshot_hz: u8,
     /// Seeds spawns and bots.
     pub seed: u64,
@@ -29,33 +30,46 @@ pub struct Config {
     pub record: Option<PathBuf>,
     /// The files that a hosted server reloads when they are saved.
     pub watched: Watched,
-    /// The arena's routes. Without them, the first bot waits for a survey. With empty ones, it plays during that.
+    /// The arena's routes. Without them, the first bot has the arena surveyed.
     pub routes: Option<Arc<Routes>>,
+    /// Whether bots play on while a survey runs. Otherwise the tick waits for it, and a match can be repeated.
+    pub surveys_in_background: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Watched {
-    pub tuning: Option<PathBuf>,
-    pub arena: Option<PathBuf>,
+    pub tuning: Option<WatchedFile>,
+    pub arena: Option<WatchedFile>,
+}
+
+#[derive(Clone)]
+pub struct WatchedFile {
+    pub path: PathBuf,
+    /// What it held when the rules were read from it.
+    pub source: Source,
 }
 
 impl Config {
     /// A server without bots, with room for as many clients as any can hold.
     pub fn new(rules: Arc<Rules>, mode: MatchMode) -> Self {
-        let skill = rules.tuning.find_skill(DEFAULT_SKILL).expect("an overlay cannot remove a default skill").clone();
         let snapshot_hz = TICK_HZ as u8;
         Self {
             rules,
             mode,
             max_players: MAX_PLAYERS,
             bots: Some(0),
-            skill,
+            skill: DEFAULT_SKILL.to_owned(),
             snapshot_hz,
             seed: 0,
             record: None,
             watched: Watched::default(),
             routes: None,
+            surveys_in_background: false,
         }
+    }
+
+    pub fn skill(&self) -> Result<&Skill, FileError> {
+        self.rules.tuning.find_skill(&self.skill)
     }
 }
 
@@ -84,11 +98,20 @@ pub struct MatchArgs {
 impl MatchArgs {
     pub fn config(&self) -> Result<Config, FileError> {
         let default_arena = if self.mode == MatchMode::Practice { "playground" } else { "islands" };
-        let rules = Rules::load(self.arena.as_deref().unwrap_or(default_arena), self.tuning.as_ref())?;
-        let skill = rules.tuning.find_skill(&self.skill)?.clone();
-        let arena = self.arena.as_ref().filter(|arena| built_in(arena).is_none());
-        let watched = Watched { tuning: self.tuning.clone(), arena: arena.map(PathBuf::from) };
-        Ok(Config { skill, watched, ..Config::new(Arc::new(rules), self.mode) })
+        let read = |path: &PathBuf| Source::read(path).map(|source| WatchedFile { path: path.clone(), source });
+        let tuning_file = self.tuning.as_ref().map(read).transpose()?;
+        let tuning = match &tuning_file {
+            Some(file) => Tuning::default().overlaid(&file.source)?,
+            None => Tuning::default(),
+        };
+        let name = self.arena.as_deref().unwrap_or(default_arena);
+        let source = Arena::source(name, Path::new(""))?;
+        let rules = Rules { tuning, arena: Arena::read_for_match(&source)? };
+        rules.tuning.find_skill(&self.skill)?;
+
+        let arena_file = built_in(name).is_none().then(|| WatchedFile { path: name.into(), source });
+        let watched = Watched { tuning: tuning_file, arena: arena_file };
+        Ok(Config { skill: self.skill.clone(), watched, ..Config::new(Arc::new(rules), self.mode) })
     }
 }
 

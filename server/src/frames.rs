@@ -61,7 +61,7 @@ struct Queued {
 
 impl Stream {
     pub fn acknowledge(&mut self, ack: &FrameAck) {
-        if let Some(index) = self.frames.iter().position(|(tick, _)| *tick as u8 == ack.tick) {
+        if let Some(index) = self.frames.iter().position(|(tick, _)| *tick as u16 == ack.tick) {
             self.frames.drain(..index);
             self.acknowledged = self.frames.front().map(|(tick, _)| *tick);
         }

@@ -1,21 +1,21 @@
 //! `swoop-server`: the dedicated server.
 
-use std::io::IsTerminal;
+mod signals;
+
+use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
-use std::{env, io, thread};
+use std::{env, thread};
 
 use anyhow::{Result, ensure};
-use bevy::log::tracing_subscriber::{self, EnvFilter};
 use swoop_server::settings::{OrderArgs, Settings, Task};
-use swoop_server::{Agones, Config, Host, exit};
+use swoop_server::{Agones, Config, Host, console, exit};
 use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, Source};
-use swoop_shared::net::LOG_FILTER;
 use swoop_shared::net::join::{Contact, Order};
 
 const DEFAULT_AGONES_PORT: u16 = 9358;
@@ -24,9 +24,8 @@ const DEFAULT_AGONES_PORT: u16 = 9358;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-static STOP: AtomicBool = AtomicBool::new(false);
-
 fn main() -> ExitCode {
+    console::start_log();
     exit::finish(Settings::load().map_err(Into::into).and_then(|mut settings| match settings.task.take() {
         Some(Task::Admin { connect, order }) => {
             give(order, &Contact { address: connect.unwrap_or(settings.bind), secret: settings.admin_secret })
@@ -52,24 +51,20 @@ fn serve(settings: Settings) -> Result<()> {
         invitation(host.address(), generated.as_deref().or(settings.password.as_ref().map(|_| "PASSWORD")));
     (host.secrets.password, host.secrets.admin) = (settings.password.or(generated), settings.admin_secret);
 
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(LOG_FILTER));
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .init();
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    let stop = signals::stop_flag()?;
     let metrics = settings.metrics.map(|address| host.monitor.publish(&address)).transpose()?;
     let (address, monitor) = (host.address(), Arc::clone(&host.monitor));
     let port = env::var("AGONES_SDK_HTTP_PORT").ok().and_then(|port| port.parse().ok()).unwrap_or(DEFAULT_AGONES_PORT);
     let agones = settings.agones.map(|seconds| Agones { port, linger: Duration::from_secs(seconds.into()) });
-    let agones = agones.map(|agones| thread::spawn(move || agones.report(&monitor, &STOP)));
+    let stopped = Arc::clone(&stop);
+    let agones = agones.map(|agones| thread::spawn(move || agones.report(&monitor, &stopped)));
 
-    let served = host.serve(config, &STOP, || {
-        let metrics = metrics.map_or(String::new(), |metrics| format!("\nmetrics at http://{metrics}/metrics"));
-        println!("listening on {address}\n{invitation}{metrics}");
+    let served = host.serve(config, &stop, || {
+        let metrics =
+            metrics.as_ref().map_or(String::new(), |http| format!("\nmetrics at http://{}/metrics", http.address()));
+        console::say(&format!("listening on {address}\n{invitation}{metrics}"));
     });
-    STOP.store(true, Ordering::Relaxed);
+    stop.store(true, Ordering::Relaxed);
     drop(agones.map(thread::JoinHandle::join));
     Ok(served?)
 }
@@ -106,6 +101,5 @@ fn give(order: OrderArgs, server: &Contact) -> Result<()> {
             source.table().map(|_| Order::Tune(source.text().to_owned()))?
         }
     };
-    println!("{}", server.order(&order)?);
-    Ok(())
+    Ok(writeln!(io::stdout(), "{}", server.order(&order)?)?)
 }

@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use swoop_shared::arena::Arena;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, Source};
-use swoop_shared::game::{Command, Entry, Player};
+use swoop_shared::game::{Command, Entry, Phase, Player};
 use swoop_shared::net::join::Order;
 use swoop_shared::rules::Rules;
 
 use crate::admission::{self, Seat};
+use crate::names;
 use crate::play::Game;
 
 /// Returns what to tell the admin.
@@ -21,8 +22,11 @@ pub fn obey(order: Order, world: &mut World) -> Result<String, FileError> {
     match order {
         Order::Players => Ok(clients.iter().map(|(_, name)| name.as_str()).collect::<Vec<&str>>().join("\n")),
         Order::Kick(name) => {
-            let links: Vec<Entity> =
-                clients.iter().filter(|(_, other)| *other == name).map(|(link, _)| *link).collect();
+            let links: Vec<Entity> = clients
+                .iter()
+                .filter(|(_, other)| names::likeness(other) == names::likeness(&name))
+                .map(|(link, _)| *link)
+                .collect();
             links.iter().for_each(|link| admission::kick(*link, world));
             (!links.is_empty())
                 .then(|| format!("removed {name:?}"))
@@ -33,8 +37,10 @@ pub fn obey(order: Order, world: &mut World) -> Result<String, FileError> {
             game.change_rules(Rules { arena, ..current }, true).map(announced)
         }
         Order::Tune(text) => {
-            let tuning = current.tuning.overlaid(&Source::new("the tuning", text))?;
-            game.change_rules(Rules { tuning, ..current }, false).map(announced)
+            let source = Source::new("the tuning", text);
+            let (tuning, mut reply) = current.tuning.overlaid_by_table(&source, &[], source.table()?)?;
+            reply.push(announced(game.change_rules(Rules { tuning, ..current }, false)?));
+            Ok(reply.join("\n"))
         }
         Order::Mode(mode) => {
             game.new_match(mode);
@@ -47,9 +53,16 @@ pub fn obey(order: Order, world: &mut World) -> Result<String, FileError> {
 fn place(game: &mut Game, id: PlayerId, hunter: &str, at: Option<Vec3>) -> Result<(), FileError> {
     let kit = game.config.rules.tuning.find_playable(hunter).map_err(FileError)?;
     let player: &Player = game.game.player(id).ok_or_else(|| FileError("that player has left".to_owned()))?;
+    if game.game.is_round_closed() {
+        return Err(FileError("that would be a second life in this round; wait for the next".to_owned()));
+    }
     let here = player.is_standing().then_some(player.hunter.pos);
-    let (home, team, notice) = (at.filter(|at| at.is_finite()).or(here), player.profile.team, player.lead() + 2);
-    game.game.recast(id, Entry { kit, team, home, ..Entry::default() }, Vec3::ZERO, notice);
+    let (home, notice) = (at.filter(|at| at.is_finite()).or(here), player.lead() + 2);
+    if matches!(game.game.standing().phase, Phase::Over(_)) {
+        game.game.choose_hunter(id, kit);
+        return Ok(());
+    }
+    game.game.recast(id, Entry { kit, home, ..Entry::default() }, Vec3::ZERO, notice);
     // A station stays the place to respawn at. A change of hunter on the spot does not.
     if at.is_none() {
         game.game.command(Command::ForgetHome(id));

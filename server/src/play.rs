@@ -2,16 +2,16 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
-use swoop_shared::bots::{Crew, Routes};
+use swoop_shared::bots::{Crew, Routes, Surveyor};
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::FileError;
 use swoop_shared::game::{Command, Entry, Match, MatchMode, Player};
 use swoop_shared::net::protocol::PackedRules;
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::{TICK_HZ, Tick};
+use swoop_shared::tuning::Skill;
 
 use crate::channels::MAX_WAIT_TICKS;
 use crate::{Config, Recording};
@@ -28,15 +28,12 @@ pub struct Game {
     /// Its rules and mode are the newest announced.
     pub config: Config,
     pub recording: Option<Recording>,
-    /// The newest rules, as joining clients are given them.
+    /// The rules in force, as joining clients are given them.
     pub(crate) rules_text: Arc<RulesText>,
     /// The changes of rules that have been announced: the last to begin, and those that have yet to.
     pub(crate) changes: VecDeque<Change>,
     crew: Crew,
-    /// Whether the bots' routes are not those of the current rules, and no survey of those has begun.
-    unsurveyed: bool,
-    /// On its own thread, so that it holds up no tick.
-    survey: Option<JoinHandle<Routes>>,
+    surveyor: Option<Surveyor>,
     clients: usize,
 }
 
@@ -44,20 +41,21 @@ pub(crate) struct Change {
     pub from: Tick,
     pub packed: PackedRules,
     rules: Arc<Rules>,
+    text: Arc<RulesText>,
     new_match: bool,
 }
 
 impl Game {
     pub fn new(config: Config) -> Self {
+        let none_yet = || config.surveys_in_background.then(|| Arc::new(Routes::empty()));
         let mut game = Self {
             game: Match::new(config.rules.clone(), config.mode, config.seed),
-            crew: Crew::new(config.seed, config.routes.clone()),
-            unsurveyed: config.routes.as_deref().is_some_and(Routes::is_empty),
+            crew: Crew::new(config.seed, config.routes.clone().or_else(none_yet)),
+            surveyor: config.surveys_in_background.then(Surveyor::default),
             rules_text: Arc::new(config.rules.text()),
             config,
             recording: None,
             changes: VecDeque::new(),
-            survey: None,
             clients: 0,
         };
         game.fill_places();
@@ -66,15 +64,20 @@ impl Game {
 
     /// In `practice`, adds the arena's dummies and grunts.
     pub fn add_npcs(&mut self) {
-        self.crew.add_npcs(&mut self.game, &self.config.skill);
+        let skill = self.skill();
+        self.crew.add_npcs(&mut self.game, &skill);
     }
 
     pub fn tick(&mut self) {
         self.begin_change();
+        // Bots that played a round out leave here.
+        self.fill_places();
         self.follow_survey();
         self.crew.think(&mut self.game);
         self.game.tick();
-        self.recording = self.recording.take().and_then(|recording| recording.record(&self.game));
+        if let Some(recording) = &mut self.recording {
+            recording.record(&self.game);
+        }
     }
 
     /// The clients that play, and the bots.
@@ -102,22 +105,24 @@ impl Game {
                 "a running match cannot gain or lose a hunter, a dash or an attack; restart the server".to_owned(),
             ));
         }
+        rules.tuning.find_skill(&self.config.skill)?;
         let text = rules.text();
         let packed = PackedRules::new(&text)?;
         // Time for the announcement to be lost twice, and sent again.
         let lead = self.game.players().map(Player::lead).max().map_or(0, Tick::from);
         let earliest = self.game.now() + (4 * lead + 2 + 3 * MAX_WAIT_TICKS).min(MAX_NOTICE_TICKS);
         let from = self.changes.back().map_or(earliest, |last| earliest.max(last.from + 1));
-        (self.config.rules, self.rules_text) = (Arc::new(rules), Arc::new(text));
-        self.changes.push_back(Change { from, packed, rules: Arc::clone(&self.config.rules), new_match });
+        self.config.rules = Arc::new(rules);
+        let (rules, text) = (Arc::clone(&self.config.rules), Arc::new(text));
+        self.changes.push_back(Change { from, packed, rules, text, new_match });
         Ok(from)
     }
 
     /// Ends the match, and starts one in `mode` after the pause.
     pub fn new_match(&mut self, mode: MatchMode) {
         self.config.mode = mode;
-        self.fill_places();
         self.game.command(Command::NewMatch(mode));
+        self.fill_places();
         self.add_npcs();
     }
 
@@ -125,30 +130,49 @@ impl Game {
         let tick = self.game.now() + 1;
         let Some(index) = self.changes.iter().position(|change| change.from == tick) else { return };
         self.changes.drain(..index);
-        self.game.command(Command::ChangeRules(Arc::clone(&self.changes[0].rules)));
+        let (old, new) = (Arc::clone(self.game.rules()), Arc::clone(&self.changes[0].rules));
+        self.rules_text = Arc::clone(&self.changes[0].text);
+        self.game.command(Command::ChangeRules(Arc::clone(&new)));
+
+        let (before, after) = (&old.arena.layout, &new.arena.layout);
+        if self.surveyor.is_none() {
+            self.crew.survey(&new);
+        } else if before != after {
+            // The old routes may lead off a cliff.
+            self.crew.set_routes(Arc::new(Routes::empty()));
+        }
+        self.crew.set_skill(&self.skill());
         if self.changes[0].new_match {
             self.new_match(self.config.mode);
+        } else if (&before.dummy, &before.grunt) != (&after.dummy, &after.grunt) {
+            self.add_npcs();
         }
-        self.unsurveyed = true;
     }
 
     fn follow_survey(&mut self) {
-        if let Some(Ok(routes)) = self.survey.take_if(|survey| survey.is_finished()).map(JoinHandle::join) {
-            self.crew.set_routes(Arc::new(routes));
+        if let Some(surveyor) = &mut self.surveyor
+            && self.crew.needs_routes()
+            && let Some(routes) = surveyor.follow(self.game.rules())
+        {
+            self.crew.set_routes(routes);
         }
-        if self.unsurveyed && self.survey.is_none() && self.crew.needs_routes() {
-            let rules = Arc::clone(self.game.rules());
-            (self.unsurveyed, self.survey) = (false, Some(thread::spawn(move || Routes::survey(&rules))));
-        }
+    }
+
+    fn skill(&self) -> Skill {
+        self.game.rules().tuning.find_skill(&self.config.skill).expect("rules that lack it are refused").clone()
     }
 
     fn fill_places(&mut self) {
         let config = &self.config;
-        let teams = 2 * usize::from(config.rules.tuning.rounds.team_size.get());
+        let teams = 2 * usize::from(self.game.rules().tuning.rounds.team_size.get());
         let rounds = config.mode == MatchMode::Rounds;
-        let places = if rounds { teams.min(config.max_players) } else { config.max_players };
-        let bots = config.bots.unwrap_or(if rounds { teams } else { 0 });
-        self.crew.fill(&mut self.game, bots.min(places.saturating_sub(self.clients)), &config.skill);
+        let room = config.max_players.saturating_sub(self.clients);
+        let places = if rounds { room.min(teams.saturating_sub(self.clients)) } else { room };
+        let bots = config.bots.unwrap_or(if rounds { teams } else { 0 }).min(places);
+        if bots != self.crew.bot_count() {
+            let skill = self.skill();
+            self.crew.fill(&mut self.game, bots, room, &skill);
+        }
     }
 }
 

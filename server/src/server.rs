@@ -1,7 +1,7 @@
 //! The server as a value: packets in, ticks on demand, packets out.
 
 use std::collections::HashMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use bevy::prelude::*;
 use lightyear::link::recv_payload_from_bytes;
@@ -14,17 +14,33 @@ use swoop_shared::net::join::{Answer, Hello, Order, Refusal};
 use swoop_shared::net::{self, Bytes, Toward, is_plausible, is_request, protocol};
 use swoop_shared::time::TICK;
 
-use crate::admission::{self, Deadline, Door, GRACE_TICKS, Seat};
+use crate::admission::{self, Deadline, Door, GRACE_TICKS, Presence, Seat};
 use crate::play::{self, Game};
 use crate::{Config, bulletins, channels, frames, inputs, orders};
 
 /// The most addresses that the server keeps a link for, connected or not.
 const MAX_LINKS: usize = 4 * MAX_PLAYERS;
 
+/// The two ends of a client's packets. A machine may have several addresses, and must answer from the one asked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Route {
+    pub client: SocketAddr,
+    pub server: Option<IpAddr>,
+}
+
+impl From<SocketAddr> for Route {
+    fn from(client: SocketAddr) -> Self {
+        Self { client, server: None }
+    }
+}
+
+/// Work that another thread has for the server, which does it between frames.
+pub type Errand = Box<dyn FnOnce(&mut Server) + Send>;
+
 pub struct Server {
     app: App,
     listener: Entity,
-    links: HashMap<SocketAddr, Entity>,
+    links: HashMap<Route, Entity>,
 }
 
 impl Server {
@@ -61,11 +77,18 @@ impl Server {
         self.app.world_mut().resource_mut::<Game>().into_inner()
     }
 
-    /// Answers someone who asks to join.
+    /// Answers someone who asks to join. The place is kept for half a minute.
     pub fn admit(&mut self, hello: Hello) -> Answer {
+        self.admit_while(hello, Box::new(|| true))
+    }
+
+    /// The same, but the place is given up as soon as they are no longer waiting.
+    pub fn admit_while(&mut self, hello: Hello, is_waiting: Presence) -> Answer {
         let world = self.app.world_mut();
         let seated = world.query::<&Seat>().iter(world).count();
-        world.resource_scope(|world, mut door: Mut<Door>| door.admit(hello, world.resource::<Game>(), seated))
+        world.resource_scope(|world, mut door: Mut<Door>| {
+            door.admit(hello, is_waiting, world.resource::<Game>(), seated)
+        })
     }
 
     /// Carries out an admin's order, and returns what to tell the admin.
@@ -76,13 +99,13 @@ impl Server {
     }
 
     /// Takes a packet, for the next frame.
-    pub fn receive(&mut self, from: SocketAddr, packet: Bytes) {
+    pub fn receive(&mut self, from: Route, packet: Bytes) {
         if !is_plausible(&packet, Toward::Server) {
             return;
         }
         let (deadline, world) = (Deadline(self.game().now() + GRACE_TICKS), self.app.world_mut());
         if is_request(&packet) && self.links.len() < MAX_LINKS && world.resource::<Door>().expects_anyone() {
-            let link = (LinkOf { server: self.listener }, Link::default(), Linked, PeerAddr(from), deadline);
+            let link = (LinkOf { server: self.listener }, Link::default(), Linked, PeerAddr(from.client), deadline);
             self.links.entry(from).or_insert_with(|| world.spawn(link).id());
         }
         if let Some(mut link) = self.links.get(&from).and_then(|entity| world.get_mut::<Link>(*entity)) {
@@ -97,7 +120,10 @@ impl Server {
         world.resource_mut::<Time<Real>>().advance_by(TICK * ticks);
         world.run_schedule(PreUpdate);
         for _ in 0..ticks {
-            world.resource_mut::<LocalTimeline>().apply_delta(1);
+            let next = lightyear::prelude::Tick(world.resource::<Game>().game.now() + 1);
+            let mut timeline = world.resource_mut::<LocalTimeline>();
+            let behind = next - timeline.tick();
+            timeline.apply_delta(behind);
             world.run_schedule(FixedUpdate);
         }
         world.run_schedule(PostUpdate);
@@ -119,7 +145,7 @@ impl Server {
     }
 
     /// Hands over the packets to send.
-    pub fn collect(&mut self, mut send: impl FnMut(SocketAddr, Bytes)) {
+    pub fn collect(&mut self, mut send: impl FnMut(Route, Bytes)) {
         for (address, entity) in &self.links {
             if let Some(mut link) = self.app.world_mut().get_mut::<Link>(*entity) {
                 link.send.drain().for_each(|packet| send(*address, packet));

@@ -1,5 +1,6 @@
 //! The dedicated server's settings: flags, over the environment, over a config file.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
@@ -67,8 +68,11 @@ pub enum Task {
 pub enum OrderArgs {
     /// List the clients
     Players,
-    /// Remove every client of this name
-    Kick { name: String },
+    /// Remove the client of this name
+    Kick {
+        #[arg(allow_hyphen_values = true)]
+        name: String,
+    },
     /// Start a new match on a built-in arena, or on one from a file here
     Arena { arena: String },
     /// Start a new match in this mode
@@ -100,9 +104,13 @@ pub fn with_defaults_from(source: &Source, folder: &Path) -> Result<Command, Fil
     let (table, mut command) = (source.decode::<toml::Table>(source.table()?)?, Settings::command());
     let ids: Vec<String> =
         command.get_arguments().map(|arg| arg.get_id().to_string()).filter(|id| id != "config").collect();
+    let mut spellings: HashMap<&String, String> = HashMap::new();
     for (key, value) in table {
         let wrong = |message: String| source.locate(Flaw::at([&key], message));
         let id = &ids[find_name(&key.replace('-', "_"), ids.iter().map(String::as_str)).map_err(wrong)?];
+        if let Some(earlier) = spellings.insert(id, key.clone()) {
+            source.warn(Flaw::at([earlier], format!("is ignored: `{key}` is the same setting, and its value counts")));
+        }
         let mut text = match value {
             toml::Value::String(text) => text,
             toml::Value::Float(number) => number.to_string(),

@@ -5,7 +5,7 @@ use clap::FromArgMatches;
 use swoop_server::settings::{Settings, with_defaults_from};
 use swoop_shared::file::Source;
 use swoop_tests::damage::{NAME, assert_survives_text};
-use swoop_tests::{Process, assert_refuses, binary};
+use swoop_tests::{Process, assert_refuses, binary, stored};
 
 #[test]
 fn a_wrong_flag_is_a_wrong_call() {
@@ -53,4 +53,10 @@ fn a_damaged_config_file_is_read_or_refused_by_name() {
             Settings::from_arg_matches(&command.try_get_matches_from(["swoop-server"]).unwrap()).unwrap();
         })
     });
+}
+
+#[test]
+fn the_config_of_release_0_1_starts_a_server() {
+    let (_server, address) = Process::listening(binary("swoop-server").arg("--config").arg(stored("server.toml")));
+    assert!(!address.ends_with(":5888"), "{address}");
 }

@@ -11,14 +11,14 @@ use swoop_shared::game::{Match, MatchMode};
 use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::movement::step;
-use swoop_shared::replay::{Recorder, Replay};
+use swoop_shared::replay::{self, Recorder, Replay};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
 use swoop_shared::trial::tiled_expanse;
 
 fn brawl(rules: &Arc<Rules>, bots: usize) -> (Match, Crew) {
     let (mut game, mut crew) = (Match::new(Arc::clone(rules), MatchMode::Brawl, 1), Crew::new(1, None));
-    crew.fill(&mut game, bots, rules.tuning.find_skill("normal").expect("a default skill"));
+    crew.fill(&mut game, bots, bots, rules.tuning.find_skill("normal").expect("a default skill"));
     (game, crew)
 }
 
@@ -51,11 +51,13 @@ fn replays(criterion: &mut Criterion) {
     for (arena, bots, seconds) in [("islands", 4, 10), ("expanse", 128, 600)] {
         let (mut game, mut crew) = brawl(&Arc::new(Rules::load(arena, None).expect("a built-in arena")), bots);
         let file = tempfile::NamedTempFile::new().expect("a temporary file");
-        let mut recorder = Recorder::new(file.reopen().expect("it exists"), &game);
+        let out = replay::create(file.path());
+        let mut recorder = Recorder::new(|| out, &game);
         for _ in 0..seconds * TICK_HZ {
             crew.think(&mut game);
             game.tick();
             recorder.record(&game);
+            recorder.0.catch_up().expect("there is room for it");
         }
         recorder.0.finish().expect("there is room for it");
 

@@ -8,6 +8,7 @@ use toml::{Table, Value};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::file::{FileError, Source};
+use crate::output::{Output, cannot_write};
 
 /// The keys of `after` whose values differ from those in `before`.
 pub fn changes(before: &Table, after: &Table) -> Table {
@@ -29,20 +30,13 @@ pub fn read_or_empty(path: &Path) -> Result<Source, FileError> {
 
 /// Writes `source` to `path` with `changes` made. A failure leaves the file as it was.
 pub fn save(path: &Path, source: &Source, changes: &Table) -> Result<(), FileError> {
-    let failed = |error: &dyn std::error::Error| FileError(format!("cannot save {}: {error}", path.display()));
-    let mut document: DocumentMut = source.text().parse().map_err(|error| failed(&error))?;
+    let mut document: DocumentMut = source.text().parse().map_err(|error| cannot_write(path, &error))?;
     apply(document.as_table_mut(), changes);
     let text = document.to_string();
     let text = if source.text().contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
 
-    // A link stays a link: the new file replaces the one that it points to.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_added_extension("new");
-    let folder = fs::create_dir_all(target.parent().unwrap_or(Path::new("")));
-    folder
-        .and_then(|()| fs::write(&draft, text))
-        .and_then(|()| fs::rename(&draft, &target))
-        .map_err(|error| failed(&error))
+    fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(|error| cannot_write(path, &error))?;
+    Output::create(path, "as it was read", |there| there == source.text().as_bytes())?.save(text.as_bytes())
 }
 
 fn apply(table: &mut dyn TableLike, changes: &Table) {

@@ -12,9 +12,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
+/// How a replay starts.
+pub const REPLAY_MAGIC: &[u8; 12] = b"SWOOP REPLAY";
 
 /// What is wrong with a file, ready to show to its author.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
 pub struct FileError(pub String);
 
@@ -38,6 +40,10 @@ impl Flaw {
     pub fn under(mut self, key: impl Display) -> Self {
         self.path.insert(0, key.to_string());
         self
+    }
+
+    fn dotted_path(&self) -> String {
+        self.path.iter().map(|key| if key.is_empty() { "\"\"" } else { key }).collect::<Vec<&str>>().join(".")
     }
 }
 
@@ -75,6 +81,12 @@ impl Source {
         File::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| FileError(format!("cannot read {name}: {error}")))?;
+        if bytes.starts_with(REPLAY_MAGIC) {
+            return Err(FileError(format!(
+                "{name} is not TOML. This is a replay: watch it with `swoop --replay`, or give it to `swoop-lab verify` \
+                 or `swoop-lab extract`"
+            )));
+        }
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(FileError(format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
         }
@@ -105,16 +117,25 @@ impl Source {
     /// Points a flaw at its line, or at the nearest table around it that the file has.
     pub fn locate(&self, flaw: Flaw) -> FileError {
         let message =
-            if flaw.path.is_empty() { flaw.message } else { format!("`{}` {}", flaw.path.join("."), flaw.message) };
+            if flaw.path.is_empty() { flaw.message } else { format!("`{}` {}", flaw.dotted_path(), flaw.message) };
         let Ok(root) = self.table() else { return self.error(None, &message) };
         let root = DeValue::Table(root.into_inner());
         let (mut value, mut span) = (&root, None);
         for key in &flaw.path {
+            let in_any_case = || value.as_table()?.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(key));
             let child = value.get(key.as_str()).or_else(|| value.get(key.parse::<usize>().ok()?));
+            let child = child.or_else(|| in_any_case().map(|(_, child)| child));
             let Some(child) = child else { break };
             (value, span) = (child.get_ref(), Some(child.span()));
         }
         self.error(span, &message)
+    }
+
+    /// Logs a flaw that the file can be read in spite of, and returns what it logged.
+    pub fn warn(&self, flaw: Flaw) -> String {
+        let warning = format!("warning: {}", self.locate(flaw));
+        bevy::log::warn!("{warning}");
+        warning
     }
 
     fn error(&self, span: Option<Range<usize>>, message: &str) -> FileError {

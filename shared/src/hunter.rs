@@ -12,7 +12,7 @@ use crate::combat::{Agenda, Arms, Effect};
 use crate::event::Cue;
 use crate::input::Buttons;
 use crate::math::{Vec3, Vec3Swizzles};
-use crate::movement::{Air, Body, Cursor, Dashing, Flight, Glide, Grind, Mantling, Pod, RailLock, Sliding};
+use crate::movement::{Air, Cursor, Dashing, Flight, Glide, Grind, Mantling, Pod, RailLock, Sliding};
 use crate::rules::Rules;
 use crate::tuning::{Dash, PartId, Tuning};
 
@@ -32,6 +32,8 @@ pub struct Hunter {
     pub low: bool,
     /// The last tick's buttons, from which presses are derived.
     pub held: Buttons,
+    /// The ticks for which a landing still jumps.
+    pub jump_buffer: u16,
     pub flight: Flight,
     pub rail_lock: RailLock,
     pub dash_cooldown: u16,
@@ -185,21 +187,6 @@ impl Hunter {
             && serde_json::to_value(self).is_ok_and(|json| is_modest(&json) && Self::deserialize(json).is_ok())
     }
 
-    /// Fits the hunter to new rules: off a rail that has moved, out of a dash that is gone, clear of a new wall.
-    /// The server and the owner both call it, before the first tick under those rules.
-    pub fn adapt(&mut self, rules: &Rules) {
-        let Rules { tuning, arena } = rules;
-        let derailed = |grind: Grind| {
-            arena.rails[usize::from(grind.rail)].at(grind.distance).position.distance(self.pos)
-                > tuning.rail.assist_height + tuning.rail.assist_width
-        };
-        if !self.fits(rules) || matches!(self.mode, Mode::Grind(grind) if derailed(grind)) {
-            self.mode = Mode::Air(Air::new(tuning));
-        }
-        self.pos = Body::new(arena, tuning, self.low).freed(self.pos);
-        self.pod.take_if(|pod| !pod.fits(rules));
-    }
-
     /// A fingerprint of each field, by name, to find where two states differ.
     pub fn fingerprints(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
         macro_rules! by_field {
@@ -218,6 +205,7 @@ impl Hunter {
             kit,
             low,
             held,
+            jump_buffer,
             flight,
             rail_lock,
             dash_cooldown,
@@ -234,12 +222,6 @@ impl Hunter {
     /// The name of the first field in which `other` differs.
     pub fn first_difference(&self, other: &Self) -> Option<&'static str> {
         self.fingerprints().zip(other.fingerprints()).find(|(own, other)| own != other).map(|((name, _), _)| name)
-    }
-
-    /// Drops all that the hunter was doing, and leaves it at rest in `mode`.
-    pub(crate) fn reset(&mut self, mode: Mode) {
-        let Self { kit, pos, facing, low, held, agenda, cues, .. } = *self;
-        *self = Self { kit, pos, facing, heading: facing, low, held, agenda, cues, mode, ..Self::default() };
     }
 }
 

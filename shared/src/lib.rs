@@ -15,6 +15,7 @@ pub mod input;
 pub mod math;
 pub mod movement;
 pub mod net;
+pub mod output;
 pub mod pose;
 pub mod replay;
 pub mod rules;

@@ -24,6 +24,11 @@ pub fn binary(name: &str) -> Command {
     command
 }
 
+/// A file as release 0.1.0 wrote or read it.
+pub fn stored(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "stored", "0.1.0", name].iter().collect()
+}
+
 /// Runs a command that must fail with this status, print nothing on standard output, and say these words.
 #[track_caller]
 pub fn assert_refuses(command: &mut Command, status: i32, words: &[&str]) {
@@ -52,14 +57,7 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = spawned.unwrap_or_else(|error| {
-            panic!("cannot start {command:?}: {error}; `scripts/setup` installs what tests need")
-        });
-        let (sender, lines) = channel();
-        forward(child.stdout.take().expect("it is piped"), sender.clone());
-        forward(child.stderr.take().expect("it is piped"), sender);
-        Self { child, lines, unclaimed: RefCell::default() }
+        Self::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
     }
 
     /// Starts a server on a free loopback port, and returns it with its address.
@@ -87,13 +85,24 @@ impl Process {
         }
     }
 
+    /// Both outputs are left as the command has them.
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::null()).spawn().unwrap_or_else(|error| {
+            panic!("cannot start {command:?}: {error}; `scripts/setup` installs what tests need")
+        });
+        let (sender, lines) = channel();
+        child.stdout.take().into_iter().for_each(|output| forward(output, sender.clone()));
+        child.stderr.take().into_iter().for_each(|output| forward(output, sender.clone()));
+        Self { child, lines, unclaimed: RefCell::default() }
+    }
+
     pub fn id(&self) -> u32 {
         self.child.id()
     }
 
     /// Sends SIGTERM, and waits for the end.
     pub fn terminate(&mut self) -> ExitStatus {
-        assert!(Command::new("kill").arg(self.id().to_string()).status().expect("kill runs").success());
+        signal(self.id(), "TERM");
         self.wait()
     }
 
@@ -107,6 +116,10 @@ impl Drop for Process {
         drop(self.child.kill());
         drop(self.child.wait());
     }
+}
+
+pub fn signal(process: u32, name: &str) {
+    assert!(Command::new("kill").args(["-s", name, &process.to_string()]).status().expect("kill runs").success());
 }
 
 /// Asks until there is an answer.

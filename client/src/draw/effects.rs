@@ -46,8 +46,7 @@ struct Flying {
     shot: Shot,
     owner: PlayerId,
     color: Srgba,
-    /// How far it has flown, and how far it can before a wall or its range ends it.
-    distance: f32,
+    /// How far it can fly before a wall or its range ends it.
     limit: f32,
 }
 
@@ -144,7 +143,7 @@ impl Effects {
         match attack.kind {
             AttackKind::Projectile | AttackKind::Hitscan => {
                 let limit = attack.range * scene.rules.arena.cast(shot.at(0.0), shot.at(attack.range)).unwrap_or(1.0);
-                self.shots.push(Flying { shot, owner: pose.id, color: side, distance: 0.0, limit });
+                self.shots.push(Flying { shot, owner: pose.id, color: side, limit });
             }
             AttackKind::Melee => {
                 let (at, yaw) = (pose.pos + Vec3::Y, strike.direction.to_angle());
@@ -165,21 +164,16 @@ impl Effects {
     fn fly_shots(&mut self, canvas: &mut Canvas, elapsed: f32, scene: &Scene) {
         for mut flying in std::mem::take(&mut self.shots) {
             let Some(attack) = scene.rules.tuning.attack.get(flying.shot.strike.attack) else { continue };
-            let reach = if attack.kind == AttackKind::Hitscan {
-                attack.range
-            } else {
-                flying.distance + attack.speed * elapsed
-            };
-            let stretch = flying.distance..reach.min(attack.range);
+            // A hitscan shows even in a replay that is paused.
+            let stretch = flying.shot.fly((elapsed / DT).max(f32::MIN_POSITIVE), &scene.rules.tuning);
             let enemies = scene.poses.iter().filter(|pose| {
                 pose.id != flying.owner && !scene.are_allies(pose.id, flying.owner) && pose.stance.is_standing()
             });
             let struck = enemies
                 .filter_map(|pose| Some((flying.shot.reaches(pose, &stretch, &scene.rules)?, pose.pos.y)))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
-            flying.distance = reach.min(flying.limit);
-            let head = struck
-                .map_or(flying.shot.at(flying.distance), |(distance, y)| flying.shot.at(distance).with_y(y + 1.2));
+            let flown = stretch.end.min(flying.limit);
+            let head = struck.map_or(flying.shot.at(flown), |(distance, y)| flying.shot.at(distance).with_y(y + 1.2));
 
             if attack.kind == AttackKind::Hitscan {
                 self.add(Shape::Streak { ends: [flying.shot.at(0.8), head], width: 0.16 }, flying.color, 0.15);
@@ -187,12 +181,12 @@ impl Effects {
                 let heavy = attack.amount >= scene.rules.tuning.hit_slow.major_hit;
                 let (size, color) =
                     if heavy { (0.5, palette::GOLD) } else { (0.12 + attack.radius * 0.4, flying.color) };
-                let tail = flying.shot.at((flying.distance - 2.2).max(0.0));
+                let tail = flying.shot.at((flown - 2.2).max(0.0));
                 canvas.streak([tail, head], [0.0, 1.6 * size], [color.with_alpha(0.0), color]);
                 canvas.spark(head, size, color);
                 canvas.spark(head, size / 2.0, palette::WHITE);
             }
-            if struck.is_some() || reach >= flying.limit {
+            if struck.is_some() || flown >= flying.limit {
                 self.burst(head, 2, 3.0, flying.color);
             } else {
                 self.shots.push(flying);

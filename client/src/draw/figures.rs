@@ -111,7 +111,7 @@ pub fn draw(
             camera.0.world_to_ndc(camera.1, pose.pos).is_some_and(|at| at.xy().abs().max_element() < 2.0);
         if pose.stance != Stance::Dead && near_the_screen {
             draw_body(&mut layers.solid, figure, &scene);
-            draw_signs(&mut layers.glow, figure, &scene, scene.tick as f32 % 36_000.0 * DT);
+            draw_signs(&mut layers.glow, figure, &scene, (scene.tick % 36_000) as f32 * DT);
         }
     }
 }

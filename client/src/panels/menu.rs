@@ -36,7 +36,6 @@ enum Page {
 #[derive(Resource, Default)]
 pub struct Menu {
     page: Page,
-    password: String,
     spectate: bool,
     rebinding: Option<Rebinding>,
     /// The settings as they were last saved.
@@ -102,7 +101,7 @@ pub fn draw(
                             .map(|destination| plan(destination, &args, &settings, false))
                     }
                     Page::Join => {
-                        chosen = join_page(ui, &mut menu, &mut settings, &args)
+                        chosen = join_page(ui, &mut menu, &mut settings, &mut args)
                             .map(|destination| plan(destination, &args, &settings, menu.spectate))
                     }
                     Page::Hunter => hunter_page(ui, scene.as_deref(), &mut settings, live.as_deref_mut()),
@@ -198,18 +197,19 @@ fn join_page(
     ui: &mut Ui,
     menu: &mut Menu,
     settings: &mut Settings,
-    args: &Args,
+    args: &mut Args,
 ) -> Option<Result<Destination, String>> {
+    let mut password = args.password.take().unwrap_or_default();
     egui::Grid::new("join").spacing([12.0, 8.0]).num_columns(2).show(ui, |ui| {
-        for (label, text, secret) in [("Server", &mut settings.server, false), ("Password", &mut menu.password, true)] {
+        for (label, text, secret) in [("Server", &mut settings.server, false), ("Password", &mut password, true)] {
             ui.label(label);
             ui.add(egui::TextEdit::singleline(text).password(secret));
             ui.end_row();
         }
     });
     ui.checkbox(&mut menu.spectate, "Only watch");
-    let password = Some(menu.password.clone()).filter(|password| !password.is_empty());
-    big_button(ui, "Join").then(|| settings.server.trim().parse().map(|address| args.server(address, password)))
+    args.password = Some(password).filter(|password| !password.is_empty());
+    big_button(ui, "Join").then(|| settings.server.trim().parse().map(|address| args.server(address)))
 }
 
 fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, mut live: Option<&mut Live>) {

@@ -8,12 +8,12 @@ mod options;
 mod timeline;
 mod tuning;
 
-use std::fs::{self, File};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+use swoop_shared::output::{Output, cannot_write};
 use swoop_shared::replay::EXTENSION;
 
 use crate::live::Live;
@@ -71,13 +71,11 @@ fn take_keys(
     panels.network ^= keys.just_pressed(KeyCode::F2);
     if let Some(live) = live.filter(|_| keys.just_pressed(KeyCode::F8)) {
         let folder = dirs::data_dir().unwrap_or_default().join("swoop").join("replays");
-        let path =
-            folder.join(format!("{}.{EXTENSION}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()));
-        let saved = fs::create_dir_all(&folder).and_then(|()| live.tape.save(File::create_new(&path)?));
-        let news = saved.map_or_else(
-            |error| format!("Cannot save {}: {error}", path.display()),
-            |()| format!("Saved {}", path.display()),
-        );
+        let name = format!("{}.{EXTENSION}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
+        let path = folder.join(&name);
+        let saved = Output::create_in(&folder, &name)
+            .and_then(|out| live.tape.save(out).map_err(|error| cannot_write(&path, &error)));
+        let news = saved.map_or_else(|error| error.0, |()| format!("Saved {}", path.display()));
         info!("{news}");
         panels.tell(news);
     }

@@ -1,6 +1,7 @@
 //! The tuning panel, made from the tunables' own declarations.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -33,12 +34,14 @@ pub fn draw(
 ) -> Result {
     let (context, Some(mut live), mut state) = (contexts.ctx_mut()?, live, state) else { return Ok(()) };
     let State { draft, search, file, measured } = &mut *state;
+    // An edit starts from the newest values, though they may have yet to apply.
+    let announced = Arc::clone(live.session().announced());
     if keys.just_pressed(KeyCode::F3) {
-        panels.tell(flip_onset(&mut live, &scene));
+        panels.tell(flip_onset(&mut live, &announced.tuning));
     }
     if let Some(refusal) = live.orders.as_mut().and_then(|orders| orders.refusal()) {
         panels.tell(refusal.to_string());
-        draft.iter_mut().for_each(|draft| draft.revert(&scene.rules));
+        draft.iter_mut().for_each(|draft| draft.revert(&announced));
     }
     if live.is_added() {
         *draft = None;
@@ -47,7 +50,7 @@ pub fn draw(
         return Ok(());
     }
 
-    let draft = draft.get_or_insert_with(|| Draft::new(&scene.rules));
+    let draft = draft.get_or_insert_with(|| Draft::new(&announced));
     let file = file.get_or_insert_with(|| {
         args.serve.game.tuning.as_ref().map_or("tuning.toml".to_owned(), |path| path.display().to_string())
     });
@@ -79,16 +82,16 @@ pub fn draw(
             });
         },
     );
-    draft.exchange(&scene.rules, live.orders.as_mut(), context.input(|input| input.pointer.any_down()));
+    draft.exchange(&announced, live.orders.as_mut(), context.input(|input| input.pointer.any_down()));
     news.into_iter().for_each(|news| panels.tell(news));
     Ok(())
 }
 
-fn flip_onset(live: &mut Live, scene: &Scene) -> String {
+fn flip_onset(live: &mut Live, tuning: &Tuning) -> String {
     let Some(orders) = &mut live.orders else {
         return "Only the host or an admin may flip the onset policy".to_owned();
     };
-    let policy = if scene.rules.tuning.onset.slow == Policy::Scheduled { "immediate" } else { "scheduled" };
+    let policy = if tuning.onset.slow == Policy::Scheduled { "immediate" } else { "scheduled" };
     orders.give(Order::Tune(format!("onset = {{ slow = '{policy}', knockback = '{policy}' }}")));
     format!("Slows and knockback are now {policy}")
 }

@@ -92,9 +92,9 @@ pub fn waits(program: &Path, link: LinkSpec) -> Result<Vec<Wait>> {
     for (arena, source) in
         [("islands", built_in("islands").context("it is built in")?), ("10x expanse", tiled_expanse(10))]
     {
-        let (old, began) = (Arc::clone(&player.client.get::<Session>().rules), Instant::now());
+        let (old, began) = (Arc::clone(player.client.get::<Session>().announced()), Instant::now());
         contact.order(&Order::Arena(source.text().to_owned()))?;
-        play_until(&mut player, |session| !Arc::ptr_eq(&session.rules, &old))?;
+        play_until(&mut player, |session| !Arc::ptr_eq(session.announced(), &old))?;
         let (reload_ms, began) = (ms_since(began), Instant::now());
         player = join()?;
         waits.push(Wait { arena, reload_ms, join_ms: ms_since(began) });

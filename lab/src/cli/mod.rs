@@ -10,6 +10,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
+use bevy::log::tracing_subscriber;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use swoop_shared::file::FileError;
@@ -24,6 +25,17 @@ fn progress(length: u64) -> ProgressBar {
 fn print(value: &(impl Serialize + Display), json: bool) -> Result<()> {
     let text = if json { serde_json::to_string(value)? } else { value.to_string() };
     Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// A line on standard error. If nobody is there to read it, the work goes on.
+fn remark(line: impl Display) {
+    drop(writeln!(io::stderr(), "{line}"));
+}
+
+/// Shows the warnings about files. The rest of the log is of servers and clients that the lab reports on itself.
+pub fn show_warnings() {
+    let log = tracing_subscriber::fmt().with_env_filter("swoop_shared::file=warn").with_writer(io::stderr);
+    log.without_time().with_level(false).with_target(false).log_internal_errors(false).init();
 }
 
 /// Fails the run if any invariant broke.

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use swoop_lab::scenario::extract;
 use swoop_shared::file::Source;
-use swoop_shared::replay::{Replay, Rerun};
+use swoop_shared::replay::{FORMAT, Replay, Rerun};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 
-use super::progress;
+use super::{progress, remark};
 
 fn open(path: &Path) -> Result<Replay> {
     let replay = Replay::open(path)?;
     if !replay.complete {
-        eprintln!("note: {} was cut short; its first {} ticks are whole", replay.name, replay.ticks());
+        remark(format_args!("note: {} was cut short; its first {} ticks are whole", replay.name, replay.ticks()));
     }
     Ok(replay)
 }
@@ -41,6 +41,12 @@ impl VerifyArgs {
         let difference = Rerun::new(&replay, Arc::new(rules))?.verify(|tick| bar.set_position(tick.into()))?;
         drop(bar);
         match difference {
+            Some(difference) if replay.format < FORMAT => bail!(
+                "{difference}; an older release, {}, made {}, and the rules have changed since. \
+                 It still plays with `swoop --replay`",
+                replay.header.release,
+                replay.name
+            ),
             Some(difference) => {
                 bail!("{difference}; {} was recorded by release {}", replay.name, replay.header.release)
             }

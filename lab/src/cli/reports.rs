@@ -1,12 +1,11 @@
 //! `report` and `compare`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use swoop_lab::compare::{self, Limits};
-use swoop_lab::report;
+use swoop_lab::{page, report};
 use swoop_server::{Config, ServeArgs, mode_parser};
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::MatchMode;
@@ -16,17 +15,14 @@ use swoop_shared::tuning::Tuning;
 
 use super::{print, progress, require_none, require_winnable};
 
-/// Finds out before the work, and without emptying the file, whether its result can be written.
+/// Finds out before the work whether its result can be written.
 fn require_writable(path: &Path) -> Result<(), FileError> {
-    let existed = path.exists();
-    let opened = fs::File::options().append(true).create(true).open(path);
-    opened
-        .and_then(|_| if existed { Ok(()) } else { fs::remove_file(path) })
-        .map_err(|error| FileError(format!("cannot write {}: {error}", path.display())))
+    page::create(path).map(drop)
 }
 
-fn write(path: &Path, page: &str) -> Result<()> {
-    fs::write(path, page).map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))
+/// A failure here is the run's, not the call's.
+fn write(path: &Path, html: &str) -> Result<()> {
+    page::create(path).and_then(|out| out.save(html.as_bytes())).map_err(|error| anyhow!(error.0))
 }
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use swoop_shared::file::FileError;
 use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::tuning::Tuning;
 
-use super::progress;
+use super::{progress, remark};
 
 #[derive(clap::Args)]
 struct Common {
@@ -75,9 +75,9 @@ impl TestArgs {
 
         let mut out = io::stdout().lock();
         for ((scenario, file), failures) in scenarios.iter().zip(&results) {
-            let remark = if scenario.expectations.is_empty() { " (it expects nothing)" } else { "" };
-            writeln!(out, "{} {}{remark}", if failures.is_empty() { "ok  " } else { "FAIL" }, file.display())?;
-            failures.iter().for_each(|failure| eprintln!("     {}: {failure}", file.display()));
+            let aside = if scenario.expectations.is_empty() { " (it expects nothing)" } else { "" };
+            writeln!(out, "{} {}{aside}", if failures.is_empty() { "ok  " } else { "FAIL" }, file.display())?;
+            failures.iter().for_each(|failure| remark(format_args!("     {}: {failure}", file.display())));
         }
         let failed = results.iter().filter(|failures| !failures.is_empty()).count();
         writeln!(out, "{} passed, {failed} failed", results.len() - failed)?;
@@ -105,7 +105,7 @@ impl CheckArgs {
             match check(file, &tuning) {
                 Ok(kind) => writeln!(io::stdout(), "ok   {} ({kind})", file.display())?,
                 Err(error) => {
-                    eprintln!("error: {error}");
+                    remark(format_args!("error: {error}"));
                     wrong += 1;
                 }
             }

@@ -3,36 +3,20 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
 use swoop_shared::event::PlayerId;
-use swoop_shared::file::{FileError, MAX_FILE_BYTES};
+use swoop_shared::file::{FileError, MAX_FILE_BYTES, Source};
 use swoop_shared::game::{Command, Match, Player};
 use swoop_shared::input::Input;
 use swoop_shared::replay::{Replay, Rerun};
-use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 
+use super::file::Scenario;
+use super::resume::Resume;
 use super::script::describe_change;
-
-/// What an extracted scenario holds besides its players' inputs.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Resume {
-    /// The whole match before the first tick: timers, health, shots in flight.
-    pub snapshot: serde_json::Value,
-    /// Each player's id in it.
-    pub ids: Vec<PlayerId>,
-    /// Joining, leaving and the like, each before its tick.
-    pub commands: Vec<(Tick, Command)>,
-}
-
-impl Resume {
-    pub(super) fn game(&self, rules: &Arc<Rules>) -> Result<Match, String> {
-        Match::resume(&self.snapshot.to_string(), Arc::clone(rules))
-    }
-}
 
 /// A `[[player]]` table being written.
 struct Cast {
@@ -67,7 +51,7 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
 
     let (rules, last) = (Arc::clone(rerun.game.rules()), to.min(length - 1) - from);
     let mut resume =
-        Resume { snapshot: serde_json::from_str(&rerun.game.snapshot())?, ids: Vec::new(), commands: Vec::new() };
+        Resume { snapshot: serde_json::from_str(&rerun.game.save())?, ids: Vec::new(), commands: Vec::new() };
     let mut cast: BTreeMap<PlayerId, Cast> =
         rerun.game.players().map(|player| (player.id(), Cast::new(player, &rerun.game))).collect();
     for tick in 0..=last {
@@ -77,6 +61,7 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
             cast.inputs.extend(describe_change(tick, std::mem::replace(&mut cast.last, player.input), player.input));
         }
     }
+    ensure!(!cast.is_empty(), FileError(format!("{} has no players from tick {from} to {to}", replay.name)));
     resume.ids = cast.keys().copied().collect();
 
     let mut text = format!(
@@ -109,7 +94,10 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
             MAX_FILE_BYTES >> 20
         ))
     );
-    Ok(text)
+    let source = Source::new("the scenario", text);
+    Scenario::parse(&source, Path::new(""), &rules.tuning)
+        .map_err(|error| FileError(format!("no scenario can hold that stretch; choose another: {error}")))?;
+    Ok(source.text().to_owned())
 }
 
 /// Plays a tick, and returns the commands that came before it.

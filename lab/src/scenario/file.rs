@@ -16,7 +16,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::expect::{Expect, Expectation};
-use super::extract::Resume;
+use super::resume::Resume;
 use super::script::{Change, Script};
 
 /// An hour.
@@ -107,7 +107,7 @@ impl Scenario {
         let file: File = source.decode(root)?;
 
         let overlay = |base: &Tuning, key: &[&str], value: Spanned<DeValue>| {
-            base.overlaid_by_table(source, key, table(source, key, value)?)
+            base.overlaid_by_table(source, key, table(source, key, value)?).map(|(tuning, _)| tuning)
         };
         // A resumed match names its parts by number, so it must have its own parts and no others.
         let bare = Tuning::without_parts();

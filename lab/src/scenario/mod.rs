@@ -3,13 +3,15 @@
 mod expect;
 mod extract;
 mod file;
+mod resume;
 mod run;
 mod script;
 mod trace;
 
 pub use self::expect::Expectation;
-pub use self::extract::{Resume, extract};
+pub use self::extract::extract;
 pub use self::file::{Role, Scenario};
+pub use self::resume::Resume;
 pub use self::run::{Run, find_files};
 pub use self::script::{Script, ScriptDriver};
 pub use self::trace::Line;

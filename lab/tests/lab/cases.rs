@@ -9,7 +9,7 @@ use swoop_lab::probe::{Reflex, level_stage};
 use swoop_lab::rig::Rig;
 use swoop_lab::stage::Stage;
 use swoop_server::{Config, Game};
-use swoop_shared::bots::{Routes, Senses};
+use swoop_shared::bots::Senses;
 use swoop_shared::game::{Cause, Entry, Hit, MatchMode};
 use swoop_shared::hunter::Stance;
 use swoop_shared::input::{Buttons, Input, Latch};
@@ -364,8 +364,8 @@ fn rules_of_many_packets_reach_a_client_over_a_lossy_link() {
 
 #[test]
 fn bots_that_start_without_routes_get_them_while_the_match_runs() {
-    let routes = Some(Arc::new(Routes::empty()));
-    let mut game = Game::new(Config { routes, bots: Some(8), ..config("islands", MatchMode::Brawl) });
+    let mut game =
+        Game::new(Config { surveys_in_background: true, bots: Some(8), ..config("islands", MatchMode::Brawl) });
     eventually("a minute in which bots take the rails", || {
         let boosts = |_| {
             game.tick();

@@ -18,6 +18,7 @@ use swoop_shared::replay::{Replay, Rerun};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 use swoop_tests::damage::{CASES, NAME, assert_survives, assert_survives_text};
+use swoop_tests::stored;
 
 use crate::repository;
 
@@ -127,7 +128,7 @@ fn replays_whose_checksums_are_right() {
 #[test]
 fn full_sized_files() {
     let file = |path: &str| fs::read(repository().join(path)).unwrap();
-    assert_survives(5000, &file(crate::replays::SAMPLE), play_replay);
+    assert_survives(5000, &fs::read(stored("match.swoop")).unwrap(), play_replay);
     for (path, read) in [
         ("assets/tuning.toml", read_tuning as fn(&Source) -> _),
         ("assets/arenas/islands.toml", read_arena),

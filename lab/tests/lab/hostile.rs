@@ -71,7 +71,7 @@ fn forged_packets_before_and_after_joining_disturb_neither_end() {
                 let packet = seen.choose(&mut rng).unwrap();
                 Bytes::from(mangle(&mut rng, packet))
             });
-            rig.server.receive(from, to_server);
+            rig.server.receive(from.into(), to_server);
             rig.peers[rng.random_range(0..2)].client.get_mut::<Mailbox>().deliver(to_client);
         }
         rig.tick();

@@ -1,22 +1,29 @@
 //! Tests that run the real server and real predicting clients in virtual time.
 
+mod bookkeeping;
 mod cases;
+mod chaos;
 mod damaged;
 mod docs;
 mod hostile;
 mod latency;
+mod live_changes;
 mod matches;
 mod replays;
 mod reports;
 mod scenarios;
+mod stored;
+mod unattended;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use swoop_lab::stage::Network;
-use swoop_server::Config;
+use swoop_server::{Config, Game};
+use swoop_shared::arena::Arena;
+use swoop_shared::event::Event;
 use swoop_shared::file::Source;
-use swoop_shared::game::MatchMode;
+use swoop_shared::game::{Entry, MatchMode};
 use swoop_shared::net::join::Hello;
 use swoop_shared::net::link::LinkSpec;
 use swoop_shared::rules::Rules;
@@ -49,4 +56,32 @@ fn config(arena: &str, mode: MatchMode) -> Config {
 
 fn level(tuning: &Tuning) -> Config {
     Config::new(Arc::new(Rules { tuning: tuning.clone(), arena: level_ground() }), MatchMode::Practice)
+}
+
+const YARD: &str = "block = [{ min = [-20, -1, -20], max = [20, 0, 20] }]
+                    spawn = [{ at = [-15, 0, 0], team = 0 }, { at = [15, 0, 0], team = 1 }]\n";
+
+fn rules(arena: &str, overlay: &str) -> Rules {
+    Rules { tuning: tuned(overlay), arena: Arena::read(&Source::new("arena", arena)).unwrap() }
+}
+
+fn yard(mode: MatchMode, overlay: &str) -> Config {
+    Config::new(Arc::new(rules(YARD, overlay)), mode)
+}
+
+/// A match in the yard, a tick after these hunters have joined it.
+fn game_of<const N: usize>(config: Config, hunters: [&str; N]) -> (Game, [u8; N]) {
+    let mut game = Game::new(config);
+    let ids = hunters.map(|name| game.join(Entry { kit: kit(name), ..Entry::default() }));
+    game.tick();
+    (game, ids)
+}
+
+/// The events of the next ticks.
+fn play(game: &mut Game, ticks: u32) -> Vec<(u8, Event)> {
+    let tick = |_| {
+        game.tick();
+        game.game.events().to_vec()
+    };
+    (0..ticks).flat_map(tick).collect()
 }

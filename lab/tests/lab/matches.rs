@@ -77,7 +77,7 @@ fn rounds_reach_a_winner_with_every_mechanic_and_few_unforced_falls() {
 #[test]
 fn a_skilled_team_beats_an_unskilled_one() {
     let mut config = config("islands", MatchMode::Rounds);
-    config.skill = config.rules.tuning.find_skill("easy").unwrap().clone();
+    config.skill = "easy".to_owned();
     let rival_skill = Some(config.rules.tuning.find_skill("hard").unwrap().clone());
     assert!(league(Bout { rival_skill, ..Bout::to_the_end(config, 8, None) }, 20).wins["team 1"] >= 16);
 }

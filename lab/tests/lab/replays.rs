@@ -14,10 +14,7 @@ use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::Tuning;
 
-use crate::{config, link, repository, tuned};
-
-/// Four bots for eight seconds. It is never recorded again: each new format gets a sample of its own.
-pub const SAMPLE: &str = "lab/tests/lab/samples/format-1.swoop";
+use crate::{config, link, tuned};
 
 fn record(seconds: u32, network: Option<&str>) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -70,18 +67,6 @@ fn a_truncated_replay_plays_to_its_last_whole_part_and_a_foreign_file_is_refused
     let refusal = |bytes: &[u8]| Replay::read("photo.png".to_owned(), bytes).err().unwrap().0;
     assert_eq!(refusal(b"\x89PNG\r\n\x1a\n and then some"), "photo.png is not a Swoop replay");
     assert!(refusal(b"SWOOP REPLAY\x63\x00").contains("format 99"));
-}
-
-#[test]
-fn the_sample_of_format_1_opens_whole() {
-    let replay = Replay::open(&repository().join(SAMPLE)).unwrap();
-    assert_eq!((replay.complete, replay.ticks()), (true, 8 * TICK_HZ));
-    let moments: Vec<_> = replay.stretches.iter().flat_map(|stretch| replay.moments(stretch).unwrap()).collect();
-    let inputs = replay.stretches.iter().flat_map(|stretch| replay.applied(stretch).unwrap());
-    assert!(moments.iter().all(|moment| moment.poses.len() == 4));
-    let counts =
-        [moments.iter().map(|moment| moment.events.len()).sum(), inputs.map(|tick| tick.inputs.len()).sum::<usize>()];
-    assert_eq!(counts, [101, 1920]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use bevy::log::{info, warn};
 
-use super::Monitor;
+use super::monitor::Monitor;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(20);

@@ -1,24 +1,19 @@
 //! The TCP side of the port: checks passwords, limits guesses, and passes on what players and admins ask.
 
-use std::collections::HashMap;
 use std::io;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bevy::log::warn;
 use rand::seq::IndexedRandom;
 use swoop_shared::net::join::{Channel, LONG, Refusal, Role, SHORT};
 
-use super::{Errand, Monitor};
-use crate::Server;
+use super::monitor::Monitor;
+use super::tcp::{self, Acceptor, lock};
+use crate::server::{Errand, Server};
 
-/// The most exchanges under way at once: in all, and from one address.
-const MAX_CALLS: usize = 256;
-const MAX_CALLS_EACH: usize = 32;
 /// The most wrong guesses from one address in a window, and the most that are remembered in all.
 const MAX_GUESSES_EACH: usize = 5;
 const MAX_GUESSES: usize = 4096;
@@ -43,89 +38,22 @@ struct Door {
     secrets: Secrets,
     monitor: Arc<Monitor>,
     errands: Sender<Errand>,
-    closed: AtomicBool,
-    /// How many exchanges each address has under way.
-    calls: Mutex<HashMap<IpAddr, usize>>,
     wrong_guesses: Mutex<Vec<(IpAddr, Instant)>>,
 }
 
-/// Dropping it closes the door, and frees the port.
-pub struct OpenDoor {
-    door: Arc<Door>,
-    address: SocketAddr,
-}
-
-/// `address` is where this machine reaches the listener.
+/// `address` is the listener's.
 pub fn open(
     listener: TcpListener,
     address: SocketAddr,
     secrets: Secrets,
     monitor: Arc<Monitor>,
     errands: Sender<Errand>,
-) -> OpenDoor {
-    let door = Arc::new(Door {
-        secrets,
-        monitor,
-        errands,
-        closed: false.into(),
-        calls: Mutex::default(),
-        wrong_guesses: Mutex::default(),
-    });
-    let open = OpenDoor { door: Arc::clone(&door), address };
-    thread::spawn(move || {
-        while !door.closed.load(Ordering::Relaxed) {
-            match listener.accept() {
-                Ok((stream, from)) => door.receive(stream, origin(from)),
-                // Out of file handles, most likely. They come back as exchanges end.
-                Err(_) => thread::sleep(Duration::from_millis(50)),
-            }
-        }
-    });
-    open
-}
-
-impl Drop for OpenDoor {
-    fn drop(&mut self) {
-        self.door.closed.store(true, Ordering::Relaxed);
-        // Its thread waits in `accept`, which only a connection ends.
-        drop(TcpStream::connect_timeout(&self.address, Duration::from_millis(100)));
-    }
-}
-
-/// Whom limits count against. One IPv6 subscriber has a whole /64.
-fn origin(from: SocketAddr) -> IpAddr {
-    match from.ip().to_canonical() {
-        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        ip => ip,
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+) -> Acceptor {
+    let door = Door { secrets, monitor, errands, wrong_guesses: Mutex::default() };
+    tcp::accept(listener, address, move |stream, from| door.exchange(stream, from))
 }
 
 impl Door {
-    /// Each exchange gets a thread, so that a slow one holds up neither the tick nor the next.
-    fn receive(self: &Arc<Self>, stream: TcpStream, from: IpAddr) {
-        let mut calls = lock(&self.calls);
-        if calls.values().sum::<usize>() >= MAX_CALLS || calls.get(&from).is_some_and(|count| *count >= MAX_CALLS_EACH)
-        {
-            return;
-        }
-        let door = Arc::clone(self);
-        let call = thread::Builder::new().spawn(move || {
-            // Whoever breaks off the exchange has only itself to tell.
-            drop(door.exchange(stream, from));
-            lock(&door.calls).retain(|address, count| {
-                *count -= usize::from(*address == from);
-                *count > 0
-            });
-        });
-        if call.is_ok() {
-            *calls.entry(from).or_default() += 1;
-        }
-    }
-
     fn exchange(&self, stream: TcpStream, from: IpAddr) -> io::Result<()> {
         let secret = |role: Role| match role {
             Role::Player => Ok(self.secrets.password.as_deref()),
@@ -134,7 +62,14 @@ impl Door {
         match Channel::answer(stream, secret, |role, right| self.judge(from, role, right))? {
             Some((mut channel, Role::Player)) => {
                 let hello = channel.receive_sealed(SHORT)?;
-                channel.send_sealed(&self.ask(|server| server.admit(hello))?)
+                let reservation = Arc::new(OnceLock::new());
+                let held = Arc::clone(&reservation);
+                let is_waiting = Box::new(move || held.get().is_none_or(is_open));
+                let sent = channel.send_sealed(&self.ask(|server| server.admit_while(hello, is_waiting))?);
+                let stream = channel.into_stream();
+                stream.set_nonblocking(true)?;
+                drop(reservation.set(stream));
+                sent
             }
             Some((mut channel, Role::Admin)) => {
                 let order = channel.receive_sealed(LONG)?;
@@ -169,4 +104,9 @@ impl Door {
         drop(self.errands.send(Box::new(move |server| drop(reply.send(question(server))))));
         answer.recv().map_err(io::Error::other)
     }
+}
+
+/// A player says nothing after its hello, so anything to read is the end of the connection.
+fn is_open(stream: &TcpStream) -> bool {
+    stream.peek(&mut [0]).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
 }

@@ -1,10 +1,9 @@
 //! What an operator sees of a running server: `/health`, which follows the tick, and Prometheus `/metrics`.
 
-use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::io::{self, Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use prometheus_client::encoding::text::encode;
@@ -13,12 +12,16 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use swoop_shared::net::join::Address;
-use tiny_http::{Header, Response};
 
-use super::BindError;
+use super::tcp::{self, Acceptor, BindError};
 
 /// A server that has not ticked for this long is unhealthy.
 const STALL: Duration = Duration::from_secs(1);
+/// The longest HTTP request, and how long it may take to come.
+const MAX_REQUEST_BYTES: usize = 8192;
+const PATIENCE: Duration = Duration::from_secs(5);
+const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub struct Monitor {
     start: Instant,
@@ -79,33 +82,30 @@ impl Monitor {
         self.wrong_guesses.inc();
     }
 
-    /// Answers HTTP on a thread of its own, and returns where.
-    pub fn publish(self: &Arc<Self>, address: &Address) -> Result<SocketAddr, BindError> {
+    /// Answers HTTP until what it returns is dropped.
+    pub fn publish(self: &Arc<Self>, address: &Address) -> Result<Acceptor, BindError> {
         let listen = || {
             let listener = TcpListener::bind(&address.resolve()?[..])?;
-            Ok((listener.local_addr()?, tiny_http::Server::from_listener(listener, None).map_err(io::Error::other)?))
+            Ok((listener.local_addr()?, listener))
         };
-        let (bound, http) =
+        let (bound, listener) =
             listen().map_err(|cause| BindError { address: address.clone(), cause, flag: "--metrics" })?;
         let (monitor, registry) = (Arc::clone(self), self.registry());
-        thread::spawn(move || {
-            for request in http.incoming_requests() {
-                let mut text = String::new();
-                let response = match request.url().split('?').next() {
-                    Some("/health") if monitor.is_healthy() => Response::from_string("ok\n"),
-                    Some("/health") => Response::from_string("the tick has stalled\n").with_status_code(503),
-                    Some("/metrics") if encode(&mut text, &registry).is_ok() => {
-                        let kind: Header = "Content-Type: application/openmetrics-text; version=1.0.0; charset=utf-8"
-                            .parse()
-                            .expect("a valid header");
-                        Response::from_string(text).with_header(kind)
-                    }
-                    _ => Response::from_string("try /health or /metrics\n").with_status_code(404),
-                };
-                drop(request.respond(response));
-            }
-        });
-        Ok(bound)
+        Ok(tcp::accept(listener, bound, move |stream, _| monitor.answer(stream, &registry)))
+    }
+
+    fn answer(&self, mut stream: TcpStream, registry: &Registry) -> io::Result<()> {
+        let ([method, target], mut metrics) = (read_request(&mut stream)?, String::new());
+        let (status, kind, body) = match target.split('?').next() {
+            Some("/health") if self.is_healthy() => ("200 OK", PLAIN_TEXT, "ok\n"),
+            Some("/health") => ("503 Service Unavailable", PLAIN_TEXT, "the tick has stalled\n"),
+            Some("/metrics") if encode(&mut metrics, registry).is_ok() => ("200 OK", OPEN_METRICS, metrics.as_str()),
+            _ => ("404 Not Found", PLAIN_TEXT, "try /health or /metrics\n"),
+        };
+        let head = format!("Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close\r\n", body.len());
+        let body = if method == "HEAD" { "" } else { body };
+        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.write_all(format!("HTTP/1.1 {status}\r\n{head}\r\n{body}").as_bytes())
     }
 
     fn registry(&self) -> Registry {
@@ -118,5 +118,23 @@ impl Monitor {
         registry.register("sent_bytes", "UDP payload sent", self.sent_bytes.clone());
         registry.register("wrong_guesses", "Wrong passwords and admin secrets", self.wrong_guesses.clone());
         registry
+    }
+}
+
+/// The method and the target.
+fn read_request(stream: &mut TcpStream) -> io::Result<[String; 2]> {
+    let (began, mut bytes, mut length) = (Instant::now(), [0; MAX_REQUEST_BYTES], 0);
+    loop {
+        // A timeout of zero is an error, as it should be here.
+        stream.set_read_timeout(Some(PATIENCE.saturating_sub(began.elapsed())))?;
+        match stream.read(&mut bytes[length..])? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            read => length += read,
+        }
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        if request.parse(&bytes[..length]).map_err(io::Error::other)?.is_complete() {
+            return Ok([request.method, request.path].map(|part| part.unwrap_or_default().to_owned()));
+        }
     }
 }

@@ -15,9 +15,8 @@ use swoop_shared::file::{FileError, Source};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
-use super::Errand;
-use crate::Server;
-use crate::config::Watched;
+use crate::config::{Watched, WatchedFile};
+use crate::server::{Errand, Server};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
@@ -27,29 +26,36 @@ type Read = fn(&Source) -> Result<Box<dyn FnOnce(&mut Rules) + Send>, FileError>
 struct File {
     path: PathBuf,
     read: Read,
-    /// Its time and length at the last look, and when it was last read.
-    seen: Option<(SystemTime, u64)>,
-    taken: Option<(SystemTime, u64)>,
+    /// What the last look found, and what was last applied or refused.
+    seen: Contents,
+    taken: Contents,
+}
+
+#[derive(Clone, PartialEq)]
+struct Contents {
+    /// Saving the same text again counts too, since that undoes an admin's changes.
+    modified: Option<SystemTime>,
+    source: Result<Source, FileError>,
 }
 
 impl File {
-    fn new(path: PathBuf, read: Read) -> Self {
-        let stamp = stamp(&path);
-        Self { path, read, seen: stamp, taken: stamp }
+    fn new(WatchedFile { path, source }: WatchedFile, read: Read) -> Self {
+        let contents = Contents { modified: modified(&path), source: Ok(source) };
+        Self { path, read, seen: contents.clone(), taken: contents }
     }
 
     fn look(&mut self, errands: &Sender<Errand>) {
-        let stamp = stamp(&self.path);
-        let settled = std::mem::replace(&mut self.seen, stamp) == stamp;
-        if !settled || stamp == self.taken || stamp.is_none_or(|(_, length)| length == 0) {
+        let Some(time) = modified(&self.path) else { return };
+        let contents = Contents { modified: Some(time), source: Source::read(&self.path) };
+        if contents != self.seen {
+            self.seen = contents;
             return;
         }
-        let source = Source::read(&self.path);
-        if self::stamp(&self.path) != stamp {
+        if contents == self.taken || contents.source.as_ref().is_ok_and(|source| source.text().is_empty()) {
             return;
         }
-        self.taken = stamp;
-        let (edit, path) = (source.and_then(|source| (self.read)(&source)), self.path.clone());
+        self.taken = contents.clone();
+        let (edit, path) = (contents.source.and_then(|source| (self.read)(&source)), self.path.clone());
         drop(errands.send(Box::new(move |server: &mut Server| {
             let game = server.game_mut();
             let mut rules = Rules::clone(&game.config.rules);
@@ -61,8 +67,9 @@ impl File {
     }
 }
 
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    fs::metadata(path).and_then(|file| Ok((file.modified()?, file.len()))).ok()
+/// `None` unless a plain file is there: a pipe cannot be read a second time.
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
 }
 
 /// Watches until what it returns is dropped.
@@ -77,7 +84,7 @@ pub fn watch(watched: Watched, errands: Sender<Errand>) -> Sender<()> {
     };
     let mut files: Vec<File> = [(watched.tuning, tuning), (watched.arena, arena)]
         .into_iter()
-        .filter_map(|(path, read)| Some(File::new(path?, read)))
+        .filter_map(|(file, read)| Some(File::new(file?, read)))
         .collect();
     let (handle, dropped) = channel();
     thread::spawn(move || {

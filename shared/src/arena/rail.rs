@@ -1,6 +1,6 @@
 //! A grindrail: a spline through its points, sampled so that it can be ridden by distance.
 
-use bevy::math::cubic_splines::{CubicCardinalSpline, CubicGenerator, CyclicCubicGenerator};
+use bevy::math::cubic_splines::{CubicCardinalSpline, CubicGenerator, CubicSegment, CyclicCubicGenerator};
 
 use super::layout::RailPath;
 use crate::file::{Flaw, require};
@@ -10,6 +10,8 @@ use crate::math::Vec3;
 const SAMPLE_SPACING: f32 = 0.4;
 /// Points nearer than this are one point.
 const SAME_POINT: f32 = 0.01;
+/// The longest tangent at either end of a span, in lengths of that span. Evenly spaced points give at most 1.
+const MAX_TANGENT: f32 = 1.5;
 
 #[derive(Debug, Clone)]
 pub struct Rail {
@@ -43,7 +45,7 @@ impl Rail {
         let spline = CubicCardinalSpline::new_catmull_rom(points);
         let curve = if path.closed { spline.to_curve_cyclic() } else { spline.to_curve() }.expect("the points suffice");
         let mut samples = vec![curve.position(0.0)];
-        for segment in curve.segments() {
+        for segment in curve.segments().iter().map(without_overshoot) {
             let pieces = (segment.position(0.0).distance(segment.position(1.0)) / SAMPLE_SPACING) as usize + 2;
             samples.extend(segment.iter_positions(pieces).skip(1));
         }
@@ -93,5 +95,17 @@ impl Rail {
             tangent,
             distance: self.distances[piece] + offset,
         }
+    }
+}
+
+/// A Catmull-Rom tangent grows with the neighbouring spans, so a short span between long ones would double back.
+fn without_overshoot(span: &CubicSegment<Vec3>) -> CubicSegment<Vec3> {
+    let [start, end] = [0.0, 1.0].map(|time| span.position(time));
+    let tangents = [0.0, 1.0].map(|time| span.velocity(time));
+    let limited = tangents.map(|tangent| tangent.clamp_length_max(MAX_TANGENT * start.distance(end)));
+    if limited == tangents {
+        *span
+    } else {
+        CubicSegment::new_bezier([start, start + limited[0] / 3.0, end - limited[1] / 3.0, end])
     }
 }

@@ -101,6 +101,10 @@ impl Bot {
         self.mind.navigator.forget();
     }
 
+    pub fn set_skill(&mut self, skill: Skill) {
+        self.mind.fighter.skill = skill;
+    }
+
     pub fn think(&mut self, senses: &Senses) -> Input {
         let (mind, mut input) = (&mut self.mind, Input::default());
         if senses.hunter.in_control() {
@@ -237,7 +241,7 @@ impl Mind {
     fn approach(&mut self, goal: Option<Vec3>, senses: &Senses) -> Input {
         let Some(goal) = goal else { return Input::default() };
         let offset = goal - senses.hunter.pos;
-        if offset.length() < 1.0 {
+        if offset.length() < 1.0 && is_clear(offset.xz(), senses) {
             return Input::default();
         }
         let at_hand =
@@ -346,7 +350,9 @@ impl Mind {
 /// The button of a heal that is ready, if the bot or an ally in its range is hurt.
 fn needed_heal(senses: &Senses) -> Option<Buttons> {
     let (slot, heal) = ready(AttackKind::Heal, senses)?;
-    let near = senses.allies().filter(|ally| ally.stance.is_standing() && senses.distance(ally.pos) <= heal.range);
+    let near = senses
+        .allies()
+        .filter(|ally| ally.stance.is_standing() && senses.distance(ally.pos) <= heal.range && senses.sees(ally));
     let lowest = near.map(|ally| ally.health).fold(senses.health, f32::min);
     (lowest < senses.rules.tuning.bots.power_health).then_some(slot.button())
 }

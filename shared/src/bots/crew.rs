@@ -10,6 +10,7 @@ use crate::event::PlayerId;
 use crate::game::{Entry, Match, MatchMode, Player};
 use crate::input::{Buttons, Input};
 use crate::math::{Vec2, Vec3Swizzles};
+use crate::rules::Rules;
 use crate::time::{TICK_HZ, Tick};
 use crate::tuning::{PartId, Skill};
 
@@ -39,14 +40,21 @@ impl Crew {
         Self { members: Vec::new(), bots: Vec::new(), routes, rng: Pcg32::seed_from_u64(seed) }
     }
 
-    /// Adds or removes bots until there are `count`, keeping the teams even.
-    pub fn fill(&mut self, game: &mut Match, count: usize, skill: &Skill) {
-        let team_size = |game: &Match, id: PlayerId| {
-            let team = game.player(id).and_then(|player| player.profile.team);
-            game.players().filter(|other| other.profile.team == team).count()
-        };
+    /// Adds or removes bots until there are `count`, keeping the teams even. A bot that stands in a closed round
+    /// plays it out, as long as there are no more than `most`: its leaving could decide the round.
+    pub fn fill(&mut self, game: &mut Match, count: usize, most: usize, skill: &Skill) {
         while self.bots.len() > count {
-            let Some(leaver) = self.bots.iter().copied().max_by_key(|id| team_size(game, *id)) else { break };
+            let expendability = |bot: &&Player| {
+                let team_size = game.players().filter(|other| other.profile.team == bot.profile.team).count();
+                (team_size, !bot.is_standing())
+            };
+            let Some(leaver) = self.bots.iter().filter_map(|id| game.player(*id)).max_by_key(expendability) else {
+                break;
+            };
+            if leaver.is_standing() && game.is_round_closed() && self.bots.len() <= most {
+                break;
+            }
+            let leaver = leaver.id();
             self.bots.retain(|id| *id != leaver);
             self.members.retain(|(id, _)| *id != leaver);
             game.leave(leaver);
@@ -54,7 +62,7 @@ impl Crew {
         while self.bots.len() < count {
             let name = (1..)
                 .map(|n| format!("Bot {n}"))
-                .find(|name| game.players().all(|player| player.profile.name != *name));
+                .find(|name| game.players().all(|player| !player.profile.name.eq_ignore_ascii_case(name)));
             let entry = Entry { name: name.unwrap_or_default(), kit: game.rarest_hunter(), ..Entry::default() };
             let id = self.add_brain(game, entry, skill);
             self.bots.push(id);
@@ -70,12 +78,20 @@ impl Crew {
     }
 
     pub fn set_routes(&mut self, routes: Arc<Routes>) {
-        for (_, mind) in &mut self.members {
-            if let Mind::Bot(bot) = mind {
-                bot.set_routes(Arc::clone(&routes));
-            }
-        }
+        self.brains().for_each(|bot| bot.set_routes(Arc::clone(&routes)));
         self.routes = Some(routes);
+    }
+
+    /// Surveys new rules at once, or else when the first bot joins.
+    pub fn survey(&mut self, rules: &Rules) {
+        self.routes = None;
+        if self.needs_routes() {
+            self.set_routes(Arc::new(Routes::survey(rules)));
+        }
+    }
+
+    pub fn set_skill(&mut self, skill: &Skill) {
+        self.brains().for_each(|bot| bot.set_skill(skill.clone()));
     }
 
     /// Removes any dummies and grunts, and in `practice` adds the arena's.
@@ -109,6 +125,13 @@ impl Crew {
                 }
             });
         }
+    }
+
+    fn brains(&mut self) -> impl Iterator<Item = &mut Bot> {
+        self.members.iter_mut().filter_map(|(_, mind)| match mind {
+            Mind::Bot(bot) => Some(&mut **bot),
+            Mind::Dummy { .. } => None,
+        })
     }
 
     fn add_brain(&mut self, game: &mut Match, entry: Entry, skill: &Skill) -> PlayerId {
@@ -145,7 +168,8 @@ impl Match {
 fn aim_dummy(senses: &Senses, due: bool) -> Input {
     let tuning = &senses.rules.tuning;
     let range = tuning.hunter[senses.hunter.kit].primary.id().map_or(0.0, |id| tuning.attack[id].range);
-    let target = senses.nearest(senses.enemies()).filter(|enemy| due && senses.distance(enemy.pos) <= range);
+    let target = senses
+        .nearest(senses.enemies().filter(|enemy| due && senses.distance(enemy.pos) <= range && senses.sees(enemy)));
     target.map_or_else(Input::default, |enemy| {
         Input::new(Buttons::PRIMARY, Vec2::ZERO, (enemy.pos - senses.hunter.pos).xz())
     })

@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 
 use super::Senses;
 use super::pilot::tap;
-use crate::combat::{Slot, in_sight};
+use crate::combat::Slot;
 use crate::event::PlayerId;
 use crate::input::Buttons;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, direction};
@@ -22,7 +22,7 @@ const GLANCE: usize = 6;
 const LOYALTY: f32 = 0.6;
 
 pub(super) struct Fighter {
-    skill: Skill,
+    pub skill: Skill,
     target: Option<Target>,
     aim_error: f32,
     /// Whether the bot takes the openings that it gets, for now.
@@ -64,9 +64,7 @@ impl Fighter {
         let target = self.target.get_or_insert_with(|| Target { id: enemy.id, trail: VecDeque::new(), visible: false });
         target.trail.push_front(enemy.pos);
         target.trail.truncate(usize::from(self.skill.reaction.ticks()) + GLANCE + 1);
-        let tuning = &senses.rules.tuning;
-        let eye = senses.hunter.pos + Vec3::Y * senses.hunter.height(tuning) * 0.7;
-        target.visible = in_sight(&senses.rules.arena, eye, enemy.pos, enemy.height(tuning));
+        target.visible = senses.sees(enemy);
     }
 
     /// Where the target is now.

@@ -8,12 +8,14 @@ mod navigator;
 mod pilot;
 mod routes;
 mod survey;
+mod surveyor;
 
 pub use self::brain::Bot;
 pub use self::crew::Crew;
 pub use self::pilot::Way;
 pub use self::routes::Routes;
-use crate::combat::soft_target;
+pub use self::surveyor::Surveyor;
+use crate::combat::{sees, soft_target};
 use crate::game::{Profile, Standing};
 use crate::hunter::Hunter;
 use crate::input::Input;
@@ -62,9 +64,14 @@ impl Senses<'_> {
         let tuning = &self.rules.tuning;
         let swinging = self.hunter.arms.progress(tuning).is_some_and(|(attack, _)| tuning.attack[attack].is_swing());
         if swinging || !input.buttons.is_empty() {
-            input.swing = soft_target(self.hunter.pos, input, self.enemies().map(|enemy| enemy.pos), &tuning.melee);
+            input.swing = soft_target(self.hunter, input, self.enemies(), self.rules);
         }
         input
+    }
+
+    /// Whether no solid stands between the hunter and another.
+    fn sees(&self, other: &Pose) -> bool {
+        sees(self.hunter, other, self.rules)
     }
 
     fn distance(&self, to: Vec3) -> f32 {

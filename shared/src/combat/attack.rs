@@ -53,8 +53,8 @@ impl Slot {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Arms {
-    action: Option<Action>,
-    cooldowns: [u16; 3],
+    pub(crate) action: Option<Action>,
+    pub(crate) cooldowns: [u16; 3],
     /// The ticks for which the empowered shot stays ready.
     pub empowered: u16,
     /// Earned by landing hits, and spent on attacks that have a cost.
@@ -63,7 +63,7 @@ pub struct Arms {
 
 /// An attack under way, or a swing whose combo window is still open.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Action {
+pub(crate) struct Action {
     attack: PartId,
     /// The place on the timeline, in ticks at rate 1.
     time: f32,

@@ -43,27 +43,55 @@ impl Agenda {
         self.0.iter().flatten().map(|(_, effect)| effect)
     }
 
-    pub(crate) fn effects_mut(&mut self) -> impl Iterator<Item = &mut Effect> {
-        self.0.iter_mut().flatten().map(|(_, effect)| effect)
+    /// The spawn that waits, and the ticks until it. There is at most one.
+    pub(crate) fn spawn_mut(&mut self) -> Option<&mut (u16, Effect)> {
+        self.0.iter_mut().flatten().find(|(_, effect)| effect.is_spawn())
     }
 
     /// Forgets the effects that `keep` refuses.
     pub(crate) fn retain(&mut self, keep: impl Fn(&Effect) -> bool) {
         self.0 = self.0.map(|slot| slot.filter(|(_, effect)| keep(effect)));
     }
+
+    /// Charges for one tick add up, and a spawn replaces another. A full list gives back the effect that is due
+    /// first, which is never a spawn: beginning that early would change the match.
+    fn add(&mut self, delay: u16, effect: Effect) -> Option<Effect> {
+        for (wait, waiting) in self.0.iter_mut().flatten() {
+            match (*waiting, effect) {
+                (Effect::Charge(earned), Effect::Charge(more)) if *wait == delay => {
+                    *waiting = Effect::Charge(earned.saturating_add(more));
+                }
+                (Effect::Spawn { .. }, Effect::Spawn { .. }) => (*wait, *waiting) = (delay, effect),
+                _ => continue,
+            }
+            return None;
+        }
+        let slot = self.0.iter_mut().min_by_key(|slot| slot.map(|(wait, effect)| (effect.is_spawn(), wait)))?;
+        slot.replace((delay, effect)).map(|(_, displaced)| displaced)
+    }
+}
+
+impl Effect {
+    pub fn is_spawn(&self) -> bool {
+        matches!(self, Effect::Spawn { .. })
+    }
 }
 
 impl Hunter {
-    /// Begins `effect` at the end of the tick `delay` ticks from now, and returns the delay that it got. A full
-    /// agenda begins it at once: a correction is better than a lost effect.
-    pub fn impose(&mut self, effect: Effect, delay: u16, arena: &Arena, tuning: &Tuning, events: &mut Events) -> u16 {
-        if let Some(slot) = self.agenda.0.iter_mut().find(|slot| slot.is_none()).filter(|_| delay > 0) {
-            *slot = Some((delay, effect));
-            return delay;
-        }
+    /// Begins `effect` at the end of the tick `delay` ticks from now. Returns the effect that began at once, if any:
+    /// this one, or another that had to make room. A correction is better than a lost effect.
+    pub fn impose(
+        &mut self,
+        effect: Effect,
+        delay: u16,
+        arena: &Arena,
+        tuning: &Tuning,
+        events: &mut Events,
+    ) -> Option<Effect> {
+        let due = if delay == 0 { effect } else { self.agenda.add(delay, effect)? };
         let unchanged = Input::new(self.held, Vec2::ZERO, Vec2::ZERO);
-        begin(&mut Step::new(self, unchanged, arena, tuning, events), effect);
-        0
+        begin(&mut Step::new(self, unchanged, arena, tuning, events), due);
+        Some(due)
     }
 
     /// A hunter who has just spawned at `at`, at rest.
@@ -87,17 +115,25 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
     let event = match effect {
         Effect::Spawn { kit, at, vel } => return spawn(step, kit, at, vel),
         Effect::Death { by } if hunter.mode != Mode::Dead => {
-            hunter.reset(Mode::Dead);
-            hunter.agenda.retain(|effect| matches!(effect, Effect::Spawn { .. }));
+            let Hunter { kit, pos, facing, low, held, agenda, cues, .. } = *hunter;
+            *hunter = Hunter { kit, pos, facing, heading: facing, low, held, agenda, cues, ..Hunter::default() };
+            hunter.agenda.retain(Effect::is_spawn);
             Event::Death { by }
         }
         Effect::Revive if matches!(hunter.mode, Mode::Downed { .. }) => {
             hunter.mode = Mode::Air(Air::new(tuning));
             Event::Revive
         }
+        Effect::Charge(amount) if hunter.mode != Mode::Dead => {
+            hunter.arms.charge = hunter.arms.charge.saturating_add(amount).min(tuning.melee.max_charge.get());
+            return;
+        }
         _ if !hunter.stance().is_standing() => return,
         Effect::Down => {
-            hunter.reset(Mode::Downed { carried: false });
+            // What it was doing ends. Its cooldowns and slows run on.
+            let mode = Mode::Downed { carried: false };
+            *hunter = Hunter { mode, vel: Vec3::ZERO, heading: hunter.facing, cursor: None, pod: None, ..*hunter };
+            hunter.arms.action = None;
             Event::Downed
         }
         Effect::MinorSlow => {
@@ -108,10 +144,6 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
             hunter.slows.major = tuning.hit_slow.major_time.ticks();
             Event::MajorSlow
         }
-        Effect::Charge(amount) => {
-            hunter.arms.charge = hunter.arms.charge.saturating_add(amount).min(tuning.melee.max_charge.get());
-            return;
-        }
         Effect::Spike => {
             (hunter.mode, hunter.vel, hunter.cursor) = (Mode::Spiked, Vec3::NEG_Y * tuning.spike.speed, None);
             Event::Spike
@@ -121,10 +153,11 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
             rail::let_go(step);
             step.hunter.vel = at_height(vel, tuning.combat.knockback_lift);
             step.hunter.mode = Mode::Air(Air::new(tuning));
+            step.hunter.jump_buffer = 0;
             step.hunter.flight.renew_momentum();
             Event::Knockback
         }
-        Effect::Knockback(_) | Effect::Revive | Effect::Death { .. } => return,
+        Effect::Knockback(_) | Effect::Charge(_) | Effect::Revive | Effect::Death { .. } => return,
     };
     step.emit(event);
 }

@@ -9,6 +9,6 @@ mod vitals;
 
 pub use self::attack::{Arms, Slot};
 pub use self::effect::{Agenda, Effect};
-pub use self::shot::{Shot, in_sight};
+pub use self::shot::{Shot, sees};
 pub use self::targeting::soft_target;
 pub use self::vitals::Vitals;

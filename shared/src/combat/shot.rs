@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::Arena;
 use crate::event::Strike;
+use crate::hunter::Hunter;
 use crate::math::{Vec3, Vec3Swizzles, at_height, turn_between};
 use crate::pose::Pose;
 use crate::rules::Rules;
 use crate::time::DT;
-use crate::tuning::{Attack, AttackKind, Tuning};
+use crate::tuning::{Attack, AttackKind, Retune, Tuning};
 
 /// The shares of a hunter's height at which it shoots, and at which it can be seen.
 const CHEST: f32 = 0.7;
@@ -24,17 +25,25 @@ pub struct Shot {
     pub strike: Strike,
     /// The height of the weapon above the strike's origin.
     muzzle: f32,
+    /// The ticks for which it has flown.
+    age: f32,
 }
 
 /// Whether a line from `eye` reaches the chest or the head of a hunter of `height` standing at `feet`.
-pub fn in_sight(arena: &Arena, eye: Vec3, feet: Vec3, height: f32) -> bool {
+fn in_sight(arena: &Arena, eye: Vec3, feet: Vec3, height: f32) -> bool {
     [CHEST, HEAD].into_iter().any(|share| arena.cast(eye, feet + Vec3::Y * height * share).is_none())
+}
+
+/// Whether no solid keeps a hunter from acting on `target`. Everything that works on another by distance asks this.
+pub fn sees(hunter: &Hunter, target: &Pose, rules: &Rules) -> bool {
+    let eye = hunter.pos + Vec3::Y * hunter.height(&rules.tuning) * CHEST;
+    in_sight(&rules.arena, eye, target.pos, target.height(&rules.tuning))
 }
 
 impl Shot {
     /// `height` is the shooter's.
     pub fn new(strike: Strike, height: f32) -> Self {
-        Self { strike, muzzle: height * CHEST }
+        Self { strike, muzzle: height * CHEST, age: 0.0 }
     }
 
     pub fn attack<'a>(&self, tuning: &'a Tuning) -> &'a Attack {
@@ -46,11 +55,31 @@ impl Shot {
         self.strike.origin + at_height(self.strike.direction * distance, self.muzzle)
     }
 
-    /// The stretch of its range that the shot covers `age` ticks after the strike. It is empty once the shot is spent.
-    pub fn stretch(&self, age: f32, tuning: &Tuning) -> Range<f32> {
+    /// Flies on for some ticks, and returns the stretch of its range that it covered. All but a projectile cover
+    /// the whole of it at once.
+    pub fn fly(&mut self, ticks: f32, tuning: &Tuning) -> Range<f32> {
+        let from = self.flown(tuning);
+        self.age += ticks;
+        from..self.flown(tuning)
+    }
+
+    pub fn is_spent(&self, tuning: &Tuning) -> bool {
+        self.age > 0.0 && self.flown(tuning) >= self.attack(tuning).range
+    }
+
+    /// Flies on from where it is, at its new speed.
+    pub fn retune(&mut self, retune: Retune) {
+        let [old, new] = [retune.old, retune.new].map(|tuning| self.attack(tuning).speed.max(1.0));
+        self.age *= old / new;
+    }
+
+    fn flown(&self, tuning: &Tuning) -> f32 {
         let attack = self.attack(tuning);
-        let each_tick = if attack.kind == AttackKind::Projectile { attack.speed * DT } else { attack.range };
-        (age * each_tick).min(attack.range)..((age + 1.0) * each_tick).min(attack.range)
+        match attack.kind {
+            AttackKind::Projectile => (self.age * (attack.speed * DT)).min(attack.range),
+            _ if self.age > 0.0 => attack.range,
+            _ => 0.0,
+        }
     }
 
     /// How far away `target` is, if the strike reaches it within `stretch`.

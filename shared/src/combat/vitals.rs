@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Effect;
 use crate::time::{DT, count_down};
-use crate::tuning::{HitSlow, Tuning};
+use crate::tuning::{HitSlow, PartId, Retune, Tuning};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Vitals {
@@ -22,13 +22,30 @@ impl Vitals {
         Self { health: full_health, full_health, ..Self::default() }
     }
 
+    /// Of one who has yet to spawn.
+    pub fn dead(full_health: f32) -> Self {
+        Self { full_health, ..Self::default() }
+    }
+
     pub fn health_share(&self) -> f32 {
         self.health / self.full_health
     }
 
-    /// Changes full health, and keeps the share of it.
-    pub fn resize(&mut self, full_health: f32) {
-        (self.health, self.full_health) = (self.health * (full_health / self.full_health), full_health);
+    /// Keeps the share of full health, and the time that each timer has run.
+    pub fn retune(&mut self, kit: PartId, retune: Retune) {
+        let full_health = retune.new.hunter[kit].health;
+        self.health = (self.health * (full_health / self.full_health)).min(full_health);
+        self.full_health = full_health;
+        self.bucket = self.bucket.min(retune.new.hit_slow.bucket);
+        retune.timer(&mut self.minor_cooldown, |tuning| tuning.hit_slow.minor_cooldown.ticks());
+        retune.timer(&mut self.major_cooldown, |tuning| tuning.hit_slow.major_cooldown.ticks());
+        retune.timer(&mut self.regain_wait, |tuning| tuning.combat.regain_after.ticks());
+    }
+
+    /// The hunter gets up from being downed.
+    pub fn revive(&mut self, tuning: &Tuning) {
+        self.health = self.full_health;
+        self.hurt(self.full_health * (1.0 - tuning.rounds.revive_health), tuning);
     }
 
     pub fn tick(&mut self, tuning: &Tuning) {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MatchMode, Profile, Standing};
+use super::player::Profile;
+use super::standing::{MatchMode, Standing};
 use crate::event::PlayerId;
 
 /// Replays store these, so a new kind goes last.

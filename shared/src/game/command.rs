@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Entry, Hit, Match, MatchMode, Player};
-use crate::combat::Effect;
+use super::player::{Entry, Player};
+use super::shots::Hit;
+use super::standing::MatchMode;
+use super::world::World;
+use super::{live_change, modes, spawn};
 use crate::event::PlayerId;
 use crate::math::Vec3;
 use crate::rules::Rules;
 use crate::tuning::PartId;
 
+/// Replays store these, so a new kind goes last.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Command {
     Join(Entry),
@@ -31,93 +35,48 @@ pub enum Command {
     ForgetHome(PlayerId),
 }
 
-impl Match {
-    /// Adds a player, who spawns at once.
-    pub fn join(&mut self, entry: Entry) -> PlayerId {
-        self.command(Command::Join(entry));
-        self.last_id
-    }
-
-    pub fn leave(&mut self, id: PlayerId) {
-        self.command(Command::Leave(id));
-    }
-
-    /// Changes hunter from the next life on.
-    pub fn choose_hunter(&mut self, id: PlayerId, kit: PartId) {
-        self.command(Command::ChooseHunter(id, kit));
-    }
-
-    /// Makes a player someone else, who spawns with `vel` in `delay` ticks.
-    pub fn recast(&mut self, id: PlayerId, entry: Entry, vel: Vec3, delay: u16) {
-        self.command(Command::Recast { id, entry, vel, delay });
-    }
-
-    /// Has the next tick deal a hit that no attack made.
-    pub fn deal(&mut self, hit: Hit) {
-        self.command(Command::Deal(hit));
-    }
-
-    /// Starts the match's clock and score afresh, in `mode`. The hunters stay as they are.
-    pub fn restart(&mut self, mode: MatchMode) {
-        self.command(Command::Restart(mode));
-    }
-
-    /// The commands that came before the last tick.
-    pub fn commands(&self) -> &[Command] {
-        &self.commands[1]
-    }
-
-    /// One that does not fit the match, such as a hunter that it lacks, does nothing.
-    pub fn command(&mut self, command: Command) {
-        self.commands[0].push(command.clone());
-        let kits = &self.rules.tuning.hunter;
-        match command {
-            Command::Join(entry) if kits.get(entry.kit).is_some() => self.add_player(entry),
-            Command::Leave(id) => drop(self.players.remove(&id)),
-            Command::ChooseHunter(id, kit) if kits.get(kit).is_some_and(|kit| !kit.npc) => self.set_next_kit(id, kit),
+impl Command {
+    pub(super) fn apply(self, world: &mut World) {
+        let kits = &world.rules.tuning.hunter;
+        match self {
+            Command::Join(entry) if kits.get(entry.kit).is_some() => join(world, entry),
+            Command::Leave(id) => leave(world, id),
+            Command::ChooseHunter(id, kit) if kits.get(kit).is_some_and(|kit| !kit.npc) => {
+                world.players.entry(id).and_modify(|player| spawn::choose_hunter(player, kit));
+            }
             Command::Recast { id, entry, vel, delay } if kits.get(entry.kit).is_some() => {
-                if let Some(player) = self.players.get_mut(&id) {
-                    (player.next_kit, player.profile.team, player.home) = (entry.kit, entry.team, entry.home);
-                    self.respawn_moving(id, vel, delay);
+                if let Some(player) = world.players.get_mut(&id) {
+                    player.recast(&entry);
+                    spawn::moving(world, id, vel, delay);
                 }
             }
-            Command::Deal(hit) => self.hits.push(hit),
-            Command::ForgetHome(id) => drop(self.players.entry(id).and_modify(|player| player.home = None)),
-            Command::NewMatch(mode) => self.call_off(mode),
-            Command::Restart(mode) => self.start_match(mode),
-            Command::ChangeRules(rules) if rules.tuning.has_parts_of(&self.rules.tuning) => self.adopt(rules),
+            Command::Deal(hit) => world.hits.push(hit),
+            Command::ForgetHome(id) => drop(world.players.entry(id).and_modify(|player| player.home = None)),
+            Command::NewMatch(mode) => modes::call_off(world, mode),
+            Command::Restart(mode) => modes::reset(world, mode),
+            Command::ChangeRules(rules) if rules.tuning.has_parts_of(&world.rules.tuning) => {
+                live_change::adopt(world, rules);
+            }
             Command::Join(_) | Command::ChooseHunter(..) | Command::Recast { .. } | Command::ChangeRules(_) => {}
         }
     }
+}
 
-    fn add_player(&mut self, entry: Entry) {
-        // Ids go round, so that a newcomer is never interpolated from someone who has just left.
-        let mut ids = (1..=PlayerId::MAX).map(|after| self.last_id.wrapping_add(after));
-        let Some(id) = ids.find(|id| !self.players.contains_key(id)) else { return };
-        self.last_id = id;
-        let team = entry.team.or_else(|| self.smaller_team());
-        self.players.insert(id, Player::new(id, Entry { team, ..entry }, &self.rules.tuning));
-        self.respawn(id, 0);
-        self.settle_events();
-    }
+fn join(world: &mut World, entry: Entry) {
+    // Ids go round, so that a newcomer is never interpolated from someone who has just left.
+    let mut ids = (1..=PlayerId::MAX).map(|after| world.last_id.wrapping_add(after));
+    let Some(id) = ids.find(|id| !world.players.contains_key(id)) else { return };
+    world.last_id = id;
+    let mut player = Player::new(id, entry, &world.rules.tuning);
+    player.profile.team = player.profile.team.or_else(|| modes::team_for_newcomer(world));
+    world.players.insert(id, player);
+    modes::admit(world, id);
+}
 
-    fn set_next_kit(&mut self, id: PlayerId, choice: PartId) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        player.next_kit = choice;
-        for effect in player.hunter.agenda.effects_mut() {
-            if let Effect::Spawn { kit, .. } = effect {
-                *kit = choice;
-                player.tally.add(Cause::Respawn);
-            }
-        }
-    }
-
-    fn adopt(&mut self, rules: Arc<Rules>) {
-        for player in self.players.values_mut() {
-            player.hunter.adapt(&rules);
-            player.vitals.resize(rules.tuning.hunter[player.hunter.kit].health);
-            player.tally.add(Cause::RuleChange);
-        }
-        self.rules = rules;
+/// Nothing of the player's stays, or whoever is given its id next would inherit it.
+fn leave(world: &mut World, id: PlayerId) {
+    world.players.remove(&id);
+    for player in world.players.values_mut() {
+        player.forget_attacker(id);
     }
 }

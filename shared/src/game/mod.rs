@@ -7,25 +7,29 @@ mod cause;
 mod command;
 mod downed;
 mod hits;
+mod live_change;
+mod modes;
 mod player;
-mod referee;
-mod snapshot;
+mod saved;
+mod shots;
+mod spawn;
 mod standing;
+mod world;
 
-use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 pub use self::board::{Board, Bulletin};
 pub use self::cause::{Cause, Tally};
 pub use self::command::Command;
-pub use self::hits::Hit;
 pub use self::player::{Entry, Player, Profile};
+pub use self::shots::Hit;
 pub use self::standing::{Circle, MatchMode, Phase, Standing, Winner};
-use crate::combat::Effect;
+use self::world::World;
 use crate::event::{Event, Events, PlayerId};
+use crate::hunter::Hunter;
 use crate::input::Input;
+use crate::math::Vec3;
 use crate::movement::step;
 use crate::rules::Rules;
 use crate::time::Tick;
@@ -34,91 +38,87 @@ use crate::tuning::PartId;
 /// The most players and bots in a match. Practice enemies take ids beyond these.
 pub const MAX_PLAYERS: usize = 128;
 
-/// It serializes as a snapshot: all that [`Match::resume`] needs, besides the rules, to play on to the same bits.
-#[derive(Serialize, Deserialize)]
 pub struct Match {
-    #[serde(skip)]
-    rules: Arc<Rules>,
-    tick: Tick,
-    players: BTreeMap<PlayerId, Player>,
-    standing: Standing,
-    shots: Vec<hits::Flying>,
-    /// The hits that this tick has yet to apply.
-    #[serde(skip)]
-    hits: Vec<Hit>,
-    /// The commands since the last tick, and those that came before it.
-    #[serde(skip)]
-    commands: [Vec<Command>; 2],
-    #[serde(skip)]
+    world: World,
+    /// What the last tick was given and what it brought, and the same so far for the next.
+    last: Log,
+    next: Log,
+}
+
+#[derive(Default)]
+struct Log {
+    commands: Vec<Command>,
     events: Vec<(PlayerId, Event)>,
-    /// How many of `events` have had their consequences.
-    #[serde(skip)]
-    settled: usize,
-    /// How many of `events` the last tick reported. Those after them came from joining, between ticks.
-    #[serde(skip)]
-    reported: usize,
-    last_id: PlayerId,
-    seed: u64,
 }
 
 impl Match {
     pub fn new(rules: Arc<Rules>, mode: MatchMode, seed: u64) -> Self {
-        Self {
-            rules,
-            tick: 0,
-            players: BTreeMap::new(),
-            standing: Standing::new(mode),
-            shots: Vec::new(),
-            hits: Vec::new(),
-            commands: Default::default(),
-            events: Vec::new(),
-            settled: 0,
-            reported: 0,
-            last_id: PlayerId::MAX,
-            seed,
-        }
+        Self::of(World::new(rules, mode, seed))
+    }
+
+    /// Plays on from what [`Match::save`] wrote, in this release or an earlier one.
+    pub fn resume(saved: &str, rules: Arc<Rules>) -> Result<Self, String> {
+        saved::read(saved, rules).map(Self::of)
+    }
+
+    /// The match between two ticks, as JSON: all that it takes, besides the rules, to play on to the same bits.
+    pub fn save(&self) -> String {
+        saved::write(&self.world)
     }
 
     pub fn tick(&mut self) {
-        self.tick += 1;
-        self.commands = [Vec::new(), std::mem::take(&mut self.commands[0])];
-        self.events.drain(..self.reported);
-        self.settled -= self.reported;
-
+        self.world.tick += 1;
         self.move_hunters();
-        self.tend_downed();
-        self.fly_shots();
-        self.apply_hits();
-        self.burn_outside_circle();
+        // A hunter who has just respawned has its health before anything can hit it.
         self.settle_events();
-        self.referee();
+        downed::tend(&mut self.world);
+        hits::resolve(&mut self.world);
+        modes::burn_outside_circle(&mut self.world);
+        self.settle_events();
+        modes::referee(&mut self.world);
+        self.settle_events();
 
-        for player in self.players.values_mut() {
-            player.remember(&self.rules.tuning);
+        for player in self.world.players.values_mut() {
+            player.remember(&self.world.rules.tuning);
         }
-        self.reported = self.events.len();
+        self.last = take(&mut self.next);
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
-        &self.rules
+        &self.world.rules
     }
 
     /// The number of the last tick played.
     pub fn now(&self) -> Tick {
-        self.tick
+        self.world.tick
     }
 
     pub fn standing(&self) -> &Standing {
-        &self.standing
+        &self.world.standing
+    }
+
+    /// How many matches have followed the first.
+    pub fn number(&self) -> u32 {
+        self.world.number
+    }
+
+    /// Whether a round is under way that newcomers and the dead sit out.
+    pub fn is_round_closed(&self) -> bool {
+        modes::is_round_closed(&self.world)
     }
 
     /// What happened on the last tick, and to whom.
     pub fn events(&self) -> &[(PlayerId, Event)] {
-        &self.events[..self.reported]
+        &self.last.events
+    }
+
+    /// The commands that came before the last tick.
+    pub fn commands(&self) -> &[Command] {
+        &self.last.commands
     }
 
     pub fn players(&self) -> impl Iterator<Item = &Player> + Clone {
-        self.players.values()
+        self.world.players.values()
     }
 
     pub fn profiles(&self) -> impl Iterator<Item = &Profile> + Clone {
@@ -126,85 +126,111 @@ impl Match {
     }
 
     pub fn player(&self, id: PlayerId) -> Option<&Player> {
-        self.players.get(&id)
+        self.world.players.get(&id)
+    }
+
+    /// A hunter to change outside the rules, as an edited scenario does. No replay repeats that.
+    pub fn hunter_mut(&mut self, id: PlayerId) -> Option<&mut Hunter> {
+        self.world.players.get_mut(&id).map(|player| &mut player.hunter)
     }
 
     /// The hunter for a newcomer who names none: the one that its team, and then the match, has fewest of.
     pub fn rarest_hunter(&self) -> PartId {
-        let team = self.smaller_team();
-        let count = |kit: PartId| {
-            let same = self.players().filter(move |player| player.next_kit == kit);
-            (same.clone().filter(|player| player.profile.team == team).count(), same.count())
-        };
-        self.rules.tuning.playable().min_by_key(|kit| count(*kit)).expect("a tuning has a playable hunter")
-    }
-
-    /// Leaves what has happened since the last tick out of the next tick's events and commands.
-    pub fn forget_events(&mut self) {
-        self.settle_events();
-        self.reported = self.events.len();
-        self.commands[0].clear();
+        self.world.rarest_hunter(modes::team_for_newcomer(&self.world))
     }
 
     /// Sets the input that the next ticks use.
     pub fn set_input(&mut self, id: PlayerId, input: Input) {
-        if let Some(player) = self.players.get_mut(&id) {
+        if let Some(player) = self.world.players.get_mut(&id) {
             player.input = input;
         }
     }
 
     /// Notes that the next tick uses a guess, because the player's input has not arrived.
     pub fn note_late_input(&mut self, id: PlayerId) {
-        if let Some(player) = self.players.get_mut(&id) {
+        if let Some(player) = self.world.players.get_mut(&id) {
             player.tally.add(Cause::LateInput);
         }
     }
 
-    /// Begins an effect on a player, `delay` ticks from now.
-    fn impose(&mut self, id: PlayerId, effect: Effect, delay: u16) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        let mut events = Events::new();
-        if player.hunter.impose(effect, delay, &self.rules.arena, &self.rules.tuning, &mut events) == 0 {
-            player.overruled_at = Some(self.tick);
-        }
-        player.tally.add(Cause::of(effect));
-        self.events.extend(events.into_iter().map(|event| (id, event)));
-    }
-
-    fn move_hunters(&mut self) {
-        let Rules { tuning, arena } = &*self.rules;
-        for (id, player) in &mut self.players {
-            let mut events = Events::new();
-            step(&mut player.hunter, player.input, arena, tuning, &mut events);
-            player.vitals.tick(tuning);
-            player.note_lead(self.tick);
-            for event in events {
-                if let Event::Strike(strike) = event {
-                    self.shots.push(hits::Flying::new(player, strike, tuning));
-                }
-                self.events.push((*id, event));
-            }
-        }
-        // A hunter who has just respawned has its health before anything can hit it.
+    /// One that does not fit the match, such as a hunter that it lacks, does nothing.
+    pub fn command(&mut self, command: Command) {
+        self.next.commands.push(command.clone());
+        command.apply(&mut self.world);
         self.settle_events();
     }
 
-    /// Gives each new event its consequences, which may be further events.
+    /// Adds a player, who spawns as soon as the mode allows.
+    pub fn join(&mut self, entry: Entry) -> PlayerId {
+        self.command(Command::Join(entry));
+        self.world.last_id
+    }
+
+    pub fn leave(&mut self, id: PlayerId) {
+        self.command(Command::Leave(id));
+    }
+
+    /// Changes hunter from the next life on.
+    pub fn choose_hunter(&mut self, id: PlayerId, kit: PartId) {
+        self.command(Command::ChooseHunter(id, kit));
+    }
+
+    /// Makes a player someone else, who spawns with `vel` in `delay` ticks.
+    pub fn recast(&mut self, id: PlayerId, entry: Entry, vel: Vec3, delay: u16) {
+        self.command(Command::Recast { id, entry, vel, delay });
+    }
+
+    /// Has the next tick deal a hit that no attack made.
+    pub fn deal(&mut self, hit: Hit) {
+        self.command(Command::Deal(hit));
+    }
+
+    /// Starts the match's clock and score afresh, in `mode`. The hunters stay as they are.
+    pub fn restart(&mut self, mode: MatchMode) {
+        self.command(Command::Restart(mode));
+    }
+
+    /// Leaves what has happened since the last tick out of the next tick's events and commands.
+    pub fn forget_events(&mut self) {
+        self.next = Log::default();
+    }
+
+    fn of(world: World) -> Self {
+        Self { world, last: Log::default(), next: Log::default() }
+    }
+
+    fn move_hunters(&mut self) {
+        let World { rules, tick, players, shots, queue, .. } = &mut self.world;
+        for (id, player) in players {
+            let mut events = Events::new();
+            step(&mut player.hunter, player.input, &rules.arena, &rules.tuning, &mut events);
+            player.vitals.tick(&rules.tuning);
+            player.note_lead(*tick);
+            for event in events {
+                if let Event::Strike(strike) = event {
+                    shots.fire(player, strike, &rules.tuning);
+                }
+                queue.push_back((*id, event));
+            }
+        }
+    }
+
+    /// Drains the queue: each event has its consequences, which may be further events, and goes into the log.
     fn settle_events(&mut self) {
-        while let Some(&(id, event)) = self.events.get(self.settled) {
-            let index = self.settled;
-            self.settled += 1;
-            let Some(player) = self.players.get_mut(&id) else { continue };
-            match event {
-                Event::Respawn => player.start_life(&self.rules.tuning),
-                Event::Revive => player.finish_revival(&self.rules.tuning),
+        let world = &mut self.world;
+        while let Some((id, mut event)) = world.queue.pop_front() {
+            let Some(player) = world.players.get_mut(&id) else { continue };
+            match &mut event {
+                Event::Respawn => player.start_life(&world.rules.tuning),
+                Event::Revive => player.get_up(&world.rules.tuning),
                 Event::Death { by } => {
-                    let by = by.or(player.blame(self.tick, &self.rules.tuning));
-                    self.events[index].1 = Event::Death { by };
-                    self.score_death(id, by);
+                    *by = by.or(player.blame(world.tick, &world.rules.tuning));
+                    player.end_life();
+                    modes::score_death(world, id, *by);
                 }
                 _ => {}
             }
+            self.next.events.push((id, event));
         }
     }
 }

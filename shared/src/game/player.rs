@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
-use super::downed::Bleeding;
-use crate::combat::Vitals;
+use super::cause::Tally;
+use crate::combat::{Effect, Vitals};
 use crate::event::PlayerId;
 use crate::hunter::Hunter;
 use crate::input::Input;
@@ -23,7 +22,7 @@ const LEAD_TICKS: usize = 30;
 pub struct Entry {
     pub name: String,
     pub kit: PartId,
-    /// Without one, a match of teams picks the smaller.
+    /// Without one, a match of teams picks the smaller, and may move the player to even them.
     pub team: Option<u8>,
     /// Where to spawn, in place of the arena's spawns.
     pub home: Option<Vec3>,
@@ -53,6 +52,18 @@ impl Profile {
     }
 }
 
+/// A downed hunter's clocks.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Bleeding {
+    /// The ticks until death. They stand still while an ally helps.
+    pub left: u16,
+    /// The ticks for which an ally has helped without a break.
+    pub helped: u16,
+    pub carrier: Option<PlayerId>,
+    /// Who downed it.
+    pub by: Option<PlayerId>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Player {
     pub profile: Profile,
@@ -64,6 +75,9 @@ pub struct Player {
     /// The last tick on which the server changed the hunter with no warning to its owner.
     pub overruled_at: Option<Tick>,
     pub(super) next_kit: PartId,
+    /// Whether its entry named its team.
+    #[serde(default)]
+    pub(super) fixed_team: bool,
     pub(super) home: Option<Vec3>,
     pub(super) damage: Option<f32>,
     pub(super) last_hit: Option<(PlayerId, Tick)>,
@@ -79,11 +93,12 @@ impl Player {
         Self {
             profile: Profile { id, name, kit, team, kills: 0, deaths: 0 },
             hunter: Hunter { kit, ..Hunter::default() },
-            vitals: Vitals::new(tuning.hunter[kit].health),
+            vitals: Vitals::dead(tuning.hunter[kit].health),
             input: Input::default(),
             tally: Tally::default(),
             overruled_at: None,
             next_kit: kit,
+            fixed_team: team.is_some(),
             home,
             damage,
             last_hit: None,
@@ -103,6 +118,29 @@ impl Player {
 
     pub fn pose(&self, tuning: &Tuning) -> Pose {
         Pose::of(self.id(), &self.hunter, self.vitals.health_share(), tuning)
+    }
+
+    /// Where it is about to respawn.
+    pub fn next_spawn(&self) -> Option<Vec3> {
+        self.hunter.agenda.effects().find_map(|effect| match effect {
+            Effect::Spawn { at, .. } => Some(*at),
+            _ => None,
+        })
+    }
+
+    /// Takes an entry's hunter and home from the next life on, and its team if it names one.
+    pub(super) fn recast(&mut self, entry: &Entry) {
+        self.next_kit = entry.kit;
+        self.home = entry.home;
+        self.profile.team = entry.team.or(self.profile.team);
+        self.fixed_team |= entry.team.is_some();
+    }
+
+    /// Leaves its team and its home.
+    pub(super) fn release(&mut self) {
+        self.profile.team = None;
+        self.fixed_team = false;
+        self.home = None;
     }
 
     /// The pose `age` ticks before the tick being played, interpolated as a client does.
@@ -138,21 +176,36 @@ impl Player {
         (lead + tuning.onset.margin_ticks.get()).min(tuning.onset.cap.ticks())
     }
 
-    /// Who gets the kill for a death that no hit dealt.
+    /// Who gets the kill for a death now: whoever downed it, or else hit it lately.
     pub(super) fn blame(&self, now: Tick, tuning: &Tuning) -> Option<PlayerId> {
-        let recent =
-            |at: Tick| self.bleeding.is_some() || now.saturating_sub(at) <= Tick::from(tuning.combat.credit.ticks());
-        self.last_hit.filter(|(_, at)| recent(*at)).map(|(by, _)| by)
+        if let Some(bleeding) = self.bleeding {
+            return bleeding.by;
+        }
+        let (by, at) = self.last_hit?;
+        (now.saturating_sub(at) <= Tick::from(tuning.combat.credit.ticks())).then_some(by)
+    }
+
+    pub(super) fn forget_attacker(&mut self, id: PlayerId) {
+        self.last_hit.take_if(|(by, _)| *by == id);
+        if let Some(bleeding) = &mut self.bleeding {
+            bleeding.by.take_if(|by| *by == id);
+        }
     }
 
     pub(super) fn start_life(&mut self, tuning: &Tuning) {
         self.profile.kit = self.hunter.kit;
         self.vitals = Vitals::new(tuning.hunter[self.hunter.kit].health);
-        (self.last_hit, self.bleeding) = (None, None);
+        self.last_hit = None;
+        self.bleeding = None;
     }
 
-    pub(super) fn finish_revival(&mut self, tuning: &Tuning) {
-        self.start_life(tuning);
-        self.vitals.hurt(self.vitals.full_health * (1.0 - tuning.rounds.revive_health), tuning);
+    pub(super) fn get_up(&mut self, tuning: &Tuning) {
+        self.vitals.revive(tuning);
+        self.bleeding = None;
+    }
+
+    pub(super) fn end_life(&mut self) {
+        self.vitals.health = 0.0;
+        self.bleeding = None;
     }
 }

@@ -70,7 +70,21 @@ impl Standing {
     /// The winner of the whole match, during the pause after it.
     pub fn champion(&self, rules: &Rules) -> Option<Winner> {
         let Phase::Over(winner) = self.phase else { return None };
-        (self.mode != MatchMode::Rounds || self.wins.contains(&rules.tuning.rounds.wins.get())).then_some(winner)
+        if self.mode == MatchMode::Rounds { self.winner_by_rounds(rules) } else { Some(winner) }
+    }
+
+    /// The team with more rounds, once one has enough of them.
+    pub(super) fn winner_by_rounds(&self, rules: &Rules) -> Option<Winner> {
+        let [first, second] = self.wins;
+        let winner = if first == second { Winner::Draw } else { Winner::Team(u8::from(second > first)) };
+        (first.max(second) >= rules.tuning.rounds.wins.get()).then_some(winner)
+    }
+
+    pub(super) fn count_win(&mut self, winner: Winner) {
+        if let Winner::Team(team) = winner {
+            let wins = &mut self.wins[usize::from(team)];
+            *wins = wins.saturating_add(1);
+        }
     }
 
     pub fn circle(&self, now: Tick, rules: &Rules) -> Option<Circle> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Step, glide, jump, mantle, motor};
+use super::{Step, mantle, motor};
 use crate::hunter::Mode;
 use crate::input::Buttons;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, approach, at_height};
@@ -18,10 +18,8 @@ pub struct Air {
     pub(super) coyote: u16,
     /// A release is still a rail leap.
     pub(super) rail_coyote: u16,
-    /// Landing jumps.
-    pub(super) buffer: u16,
     /// Speed above the run's is fading.
-    fade: u16,
+    pub(crate) fade: u16,
     /// A rail leap's speed does not fade.
     pub(super) keeps_speed: bool,
 }
@@ -47,8 +45,6 @@ pub(super) fn fall(step: &mut Step, mut air: Air) {
     let rise = pull(&mut step.hunter.vel, &step.tuning.gravity, step.kit.fall, light);
     let moved = body.fly(&mut step.hunter.pos, &mut step.hunter.vel, rise);
 
-    let buffered = air.buffer > 0;
-    let buffer_ran_out = count_down(&mut air.buffer);
     for timer in [&mut air.light, &mut air.coyote, &mut air.rail_coyote, &mut air.fade] {
         count_down(timer);
     }
@@ -56,16 +52,13 @@ pub(super) fn fall(step: &mut Step, mut air: Air) {
 
     if moved.supported {
         step.land();
-        if buffered {
-            jump::take_off(step);
-        }
-    } else if !mantle::grab(step, moved.wall, step.wish, speed) && buffer_ran_out && step.held(Buttons::JUMP) {
-        glide::open(step);
+    } else {
+        mantle::grab(step, moved.wall, step.wish, speed);
     }
 }
 
 /// Applies one tick of gravity to `vel`, and returns how far that tick rises.
-pub(super) fn pull(vel: &mut Vec3, gravity: &Gravity, fall: Fall, light: bool) -> f32 {
+fn pull(vel: &mut Vec3, gravity: &Gravity, fall: Fall, light: bool) -> f32 {
     let before = vel.y;
     vel.y = if fall == Fall::Constant && before <= 0.0 {
         let speed = if light { gravity.constant_held } else { gravity.constant };

@@ -55,6 +55,11 @@ impl<'a> Body<'a> {
         self.overlap(feet) <= TOLERANCE
     }
 
+    /// Whether nothing is in the way from `feet` straight up to the height `to`.
+    pub fn can_rise(&self, feet: Vec3, to: f32) -> bool {
+        Self { height: self.height + (to - feet.y).max(0.0), ..*self }.fits(feet)
+    }
+
     /// How deep in a solid the body is.
     pub fn overlap(&self, feet: Vec3) -> f32 {
         self.arena.deepest_contact(feet, self.height, self.shape.radius).map_or(0.0, |contact| contact.depth)

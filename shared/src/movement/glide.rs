@@ -12,7 +12,7 @@ use crate::time::DT;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Glide {
     /// The ticks left of the lift out of a dash on the ground.
-    lift: u16,
+    pub(crate) lift: u16,
     pub swooping: bool,
 }
 

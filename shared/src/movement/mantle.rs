@@ -29,14 +29,14 @@ enum Phase {
 }
 
 /// Starts a mantle if the hunter, who came at `speed`, pushes into a wall with a ledge in reach.
-pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) -> bool {
+pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) {
     let push = push.normalize_or_zero();
-    let Some(wall) = wall.filter(|wall| push.dot(-*wall) > PUSH) else { return false };
+    let Some(wall) = wall.filter(|wall| push.dot(-*wall) > PUSH) else { return };
     let (tuning, body, pos) = (&step.tuning.mantle, step.body(), step.hunter.pos);
     let over = pos - at_height(wall, 0.0) * step.tuning.body.radius * 1.25;
-    let Some(ledge) = body.floor(over, tuning.reach, 0.0) else { return false };
-    if !body.fits(over.with_y(ledge)) || !body.fits(pos.with_y(ledge)) {
-        return false;
+    let Some(ledge) = body.floor(over, tuning.reach, 0.0) else { return };
+    if !body.fits(over.with_y(ledge)) || !body.can_rise(pos, ledge) {
+        return;
     }
 
     let (phase, speed, event) = if ledge - pos.y <= tuning.mini_reach {
@@ -46,7 +46,6 @@ pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) 
     };
     step.hunter.mode = Mode::Mantle(Mantling { peak: ledge + tuning.clearance, onward: push * speed, phase });
     step.emit(event);
-    true
 }
 
 /// A mantle sets its own path, whatever is held.

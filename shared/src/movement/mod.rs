@@ -1,5 +1,6 @@
 //! One hunter, one tick. The server, prediction, bot route checks and tests all call [`step`].
 
+mod adapt;
 mod air;
 mod body;
 mod dash;
@@ -43,6 +44,7 @@ pub fn step(hunter: &mut Hunter, input: Input, arena: &Arena, tuning: &Tuning, e
         glide::release(step);
     }
 
+    motor::keep_stride(step);
     match step.hunter.mode {
         Mode::Ground => motor::run(step),
         Mode::Air(air) => air::fall(step, air),
@@ -55,6 +57,7 @@ pub fn step(hunter: &mut Hunter, input: Input, arena: &Arena, tuning: &Tuning, e
         Mode::Stunned { .. } | Mode::Downed { carried: false } => air::slump(step),
         Mode::Downed { carried: true } | Mode::Dead => {}
     }
+    jump::use_buffer(step);
     rail::catch(step);
     slide::stand_up(step);
     telepod::fly(step);

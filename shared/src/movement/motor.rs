@@ -6,8 +6,7 @@ use crate::math::{Vec2, Vec3Swizzles, at_height, turn_between, turn_toward, yaw_
 use crate::time::DT;
 
 pub(super) fn run(step: &mut Step) {
-    keep_stride(step);
-    drive(step, step.wish, top_speed(step) * (1.0 - step.hunter.slow(step.tuning)));
+    drive(step, step.wish, top_speed(step));
 }
 
 /// The run's speed before slows.
@@ -20,9 +19,10 @@ pub(super) fn top_speed(step: &Step) -> f32 {
     }
 }
 
-/// One tick on the ground, toward `wish` times `speed`.
+/// One tick on the ground, toward `wish` times `speed`, less any slow.
 pub(super) fn drive(step: &mut Step, wish: Vec2, speed: f32) {
     let motor = &step.tuning.motor;
+    let speed = speed * (1.0 - step.hunter.slow(step.tuning));
     let (vel, target) = (step.hunter.vel.xz(), wish * speed);
     let vel = if vel.dot(wish) < 0.0 && turn_between(vel, wish).abs() >= motor.reversal.to_radians() {
         Vec2::ZERO
@@ -52,12 +52,14 @@ pub(super) fn turn(step: &mut Step) {
     step.hunter.facing = turn_toward(step.hunter.facing, step.hunter.heading, limit);
 }
 
-/// Counts the steady running that leads to a sprint.
-fn keep_stride(step: &mut Step) {
+/// Counts the steady running that leads to a sprint. Only running adds to it, but any mode can end it.
+pub(super) fn keep_stride(step: &mut Step) {
     let (sprint, vel) = (&step.tuning.sprint, step.hunter.vel.xz());
     let steady = step.kit.sprints
+        && step.hunter.in_control()
         && step.wish.length_squared() > 0.8
         && (vel == Vec2::ZERO || turn_between(vel, step.wish).abs() <= sprint.steady.to_radians())
         && step.hunter.slow(step.tuning) == 0.0;
-    step.hunter.steady = if steady { step.hunter.steady.saturating_add(1).min(sprint.after.ticks()) } else { 0 };
+    let gain = u16::from(step.hunter.mode == Mode::Ground);
+    step.hunter.steady = if steady { step.hunter.steady.saturating_add(gain).min(sprint.after.ticks()) } else { 0 };
 }

@@ -12,6 +12,8 @@ use crate::time::{DT, count_down};
 
 /// Slower than this along a rail, the velocity says nothing about which way to ride.
 const UNDECIDED_SPEED: f32 = 0.5;
+/// A rail that lies on a floor, or up to this far into it, is not behind that floor.
+const EMBEDDED: f32 = 0.05;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Grind {
@@ -23,14 +25,14 @@ pub struct Grind {
     /// The ticks left of the pull onto the rail.
     pull: u16,
     /// The ticks left of a switchback's hop. The hop follows the rail, so it lands on a curve too.
-    hop: u16,
+    pub(crate) hop: u16,
 }
 
 /// Keeps the rail just left from catching again.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct RailLock {
     rail: RailId,
-    left: u16,
+    pub(crate) left: u16,
 }
 
 impl RailLock {
@@ -78,10 +80,10 @@ pub(super) fn assist(step: &mut Step) -> bool {
 fn attach(step: &mut Step, reach: f32, within: impl Fn(&RailPoint) -> bool) -> bool {
     let (tuning, hunter) = (&step.tuning.rail, &mut *step.hunter);
     let unlocked = |id: RailId| hunter.rail_lock.left == 0 || hunter.rail_lock.rail != id;
-    let Some((id, place)) = step.arena.nearest_rail(hunter.pos, reach, |id, place| unlocked(id) && within(place))
-    else {
-        return false;
-    };
+    let ankles = hunter.pos + Vec3::Y * step.tuning.body.radius;
+    let in_the_open = |place: &RailPoint| step.arena.cast(ankles, place.position + Vec3::Y * EMBEDDED).is_none();
+    let catches = |id: RailId, place: &RailPoint| unlocked(id) && within(place) && in_the_open(place);
+    let Some((id, place)) = step.arena.nearest_rail(hunter.pos, reach, catches) else { return false };
     // A fall is no choice of direction, so only the level velocity counts.
     let along = hunter.vel.xz().dot(place.tangent.xz());
     let forward =

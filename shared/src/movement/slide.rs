@@ -14,6 +14,7 @@ use crate::tuning::Tuning;
 pub struct Sliding {
     /// The ticks in which the slide still carries itself toward the gap.
     carry: u16,
+    /// The speed that it came in with. What is lost of that does not come back.
     speed: f32,
 }
 
@@ -49,8 +50,10 @@ pub(super) fn start(step: &mut Step, way: Vec2) {
 pub(super) fn advance(step: &mut Step, mut sliding: Sliding) {
     let carried = sliding.carry > 0 && step.wish == Vec2::ZERO;
     count_down(&mut sliding.carry);
+    sliding.speed = sliding.speed.min(step.hunter.ground_speed());
     step.hunter.mode = Mode::Slide(sliding);
-    motor::drive(step, if carried { direction(step.hunter.heading) } else { step.wish }, sliding.speed);
+    let way = if carried { direction(step.hunter.heading) } else { step.wish };
+    motor::drive(step, way, sliding.speed.max(step.tuning.motor.run_speed));
 }
 
 /// A low hunter stays low until there is room to stand.
@@ -69,7 +72,6 @@ pub(super) fn stand_up(step: &mut Step) {
 }
 
 fn duck(step: &mut Step, carry: u16) {
-    let run = step.tuning.motor.run_speed * (1.0 - step.hunter.slow(step.tuning));
-    step.hunter.mode = Mode::Slide(Sliding { carry, speed: step.hunter.ground_speed().max(run) });
+    step.hunter.mode = Mode::Slide(Sliding { carry, speed: step.hunter.ground_speed() });
     step.hunter.low = true;
 }

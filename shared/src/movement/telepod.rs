@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Step, air, rail};
 use crate::event::Event;
 use crate::math::{Vec3, at_height};
-use crate::rules::Rules;
 use crate::time::count_down;
 
 /// It collides as its thrower's body would, so wherever it is, she fits.
@@ -13,16 +12,12 @@ use crate::time::count_down;
 pub struct Pod {
     pub pos: Vec3,
     /// `None` once it has landed.
-    vel: Option<Vec3>,
-    low: bool,
-    life: u16,
+    pub(crate) vel: Option<Vec3>,
+    pub(crate) low: bool,
+    pub(crate) life: u16,
 }
 
 impl Pod {
-    pub(crate) fn fits(&self, rules: &Rules) -> bool {
-        Body::new(&rules.arena, &rules.tuning, self.low).fits(self.pos)
-    }
-
     pub fn has_landed(&self) -> bool {
         self.vel.is_none()
     }

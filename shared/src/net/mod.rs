@@ -35,9 +35,6 @@ const MAX_BACKLOG: usize = 32;
 /// Silence for this long ends a connection. After any shorter stall, the missed ticks are played.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Lightyear logs ordinary packet loss as errors, and its other troubles reach the game as a status.
-pub const LOG_FILTER: &str = "warn,swoop=info,lightyear=off";
-
 /// An app with a clock and nothing to show.
 pub fn headless_app() -> App {
     let mut app = App::new();

@@ -22,7 +22,7 @@ use crate::time::{TICK, Tick};
 use crate::tuning::PartId;
 
 /// Raise it with any change to this protocol or to the simulation. Both ends must have the same.
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 
 /// Slow match state, sent reliably when it changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -56,7 +56,9 @@ pub struct Report {
 /// What a client has of the frames: the low bits of the newest one's tick, and of the next event's number.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FrameAck {
-    pub tick: u8,
+    /// It wraps after 18 minutes, long after a client that hears nothing has given up.
+    #[serde(with = "postcard::fixint::le")]
+    pub tick: u16,
     #[serde(with = "postcard::fixint::le")]
     pub next_event: u16,
 }

@@ -12,15 +12,15 @@ use serde::{Deserialize, Serialize};
 pub use self::moment::{Applied, Moment};
 pub use self::reader::{Replay, Stretch};
 pub use self::rerun::{Difference, Rerun};
-pub use self::writer::{Recorder, Writer};
+pub use self::writer::{Recorder, Writer, create};
 use crate::event::PlayerId;
 use crate::rules::RulesText;
 use crate::time::{TICK_HZ, Tick};
 
 pub const EXTENSION: &str = "swoop";
 
-const MAGIC: &[u8; 12] = b"SWOOP REPLAY";
-const FORMAT: u16 = 1;
+/// The format that is written. Every earlier one is read too.
+pub const FORMAT: u16 = 2;
 /// A replay is written in stretches this long, so a server that is killed loses no more.
 const STRETCH_TICKS: usize = 3 * TICK_HZ as usize;
 /// The most that one part of a file unpacks to.

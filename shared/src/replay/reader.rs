@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::moment::{Frames, Inputs};
-use super::{Applied, FORMAT, Header, MAGIC, MAX_PART_BYTES, Moment, Part, STRETCH_TICKS};
-use crate::file::FileError;
+use super::{Applied, FORMAT, Header, MAX_PART_BYTES, Moment, Part, STRETCH_TICKS};
+use crate::file::{FileError, REPLAY_MAGIC};
 use crate::rules::{Rules, RulesText};
 use crate::time::Tick;
 
@@ -18,6 +18,7 @@ const MAX_FILE_BYTES: u64 = 2 << 30;
 
 pub struct Replay {
     pub name: String,
+    pub format: u16,
     pub header: Header,
     /// The rules before tick 0.
     pub rules: Arc<Rules>,
@@ -50,24 +51,23 @@ impl Replay {
                 .map(|_| bytes)
                 .map_err(|error| FileError(format!("cannot read {name}: {error}")))
         };
-        match take(MAGIC.len() as u64 + 2)?.strip_prefix(MAGIC) {
-            Some(&[low, high]) if u16::from_le_bytes([low, high]) == FORMAT => {}
-            Some(&[low, high]) => {
-                let format = u16::from_le_bytes([low, high]);
-                return Err(FileError(format!(
-                    "{name} has replay format {format}, and this release reads {FORMAT}; use the Swoop that recorded it, or a later one"
-                )));
-            }
+        let format = match take(REPLAY_MAGIC.len() as u64 + 2)?.strip_prefix(REPLAY_MAGIC) {
+            Some(&[low, high]) => u16::from_le_bytes([low, high]),
             _ => return Err(FileError(format!("{name} is not a Swoop replay"))),
+        };
+        if !(1..=FORMAT).contains(&format) {
+            return Err(FileError(format!(
+                "{name} has replay format {format}, and this release reads up to {FORMAT}; use the Swoop that recorded it, or a later one"
+            )));
         }
         let bytes = take(MAX_FILE_BYTES)?;
         if bytes.len() as u64 == MAX_FILE_BYTES {
             return Err(FileError(format!("{name} is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30)));
         }
-        Self::parse(&name, &bytes)
+        Self::parse(&name, format, &bytes)
     }
 
-    fn parse(name: &str, mut bytes: &[u8]) -> Result<Self, FileError> {
+    fn parse(name: &str, format: u16, mut bytes: &[u8]) -> Result<Self, FileError> {
         let damaged = |what: &str| FileError(format!("{name} is damaged: {what}"));
         let read_rules = |text: RulesText| text.read().map(Arc::new).map_err(|error| damaged(&error.0));
         let mut parts = std::iter::from_fn(|| {
@@ -80,8 +80,14 @@ impl Replay {
         let header = header.ok_or_else(|| damaged("its header cannot be read"))?;
 
         let mut rules = read_rules(header.rules.clone())?;
-        let mut replay =
-            Self { name: name.to_owned(), header, rules: Arc::clone(&rules), stretches: Vec::new(), complete: false };
+        let mut replay = Self {
+            name: name.to_owned(),
+            format,
+            header,
+            rules: Arc::clone(&rules),
+            stretches: Vec::new(),
+            complete: false,
+        };
         for part in parts {
             match part {
                 Part::Rules(text) => {

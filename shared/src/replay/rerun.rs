@@ -3,11 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Applied, Replay};
+use super::{Applied, FORMAT, Replay};
 use crate::file::FileError;
 use crate::game::Match;
 use crate::rules::Rules;
 use crate::time::Tick;
+
+/// The checksums that mean the same in every format. The others cover timers, which releases store differently.
+const LASTING_FIELDS: [&str; 9] = ["pos", "vel", "facing", "heading", "kit", "low", "health", "bucket", "score"];
 
 pub struct Rerun<'a> {
     replay: &'a Replay,
@@ -84,18 +87,16 @@ impl<'a> Rerun<'a> {
         if recorded.starts_with(&own) {
             return None;
         }
-        let fields = &self.replay.header.fields;
-        let differs = |index: usize| own.get(index) != recorded.get(index);
-        let players = self.game.profiles().enumerate().filter(|(index, _)| differs(fields.len() + index));
-        Some(Difference {
-            tick: self.tick,
-            fields: fields
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| differs(*index))
-                .map(|(_, field)| field.clone())
-                .collect(),
-            players: players.map(|(_, profile)| profile.name.clone()).collect(),
-        })
+        let (names, current) = (&self.replay.header.fields, self.replay.format == FORMAT);
+        let differs = |(name, sum): &(&String, &u8)| {
+            let comparable = current || LASTING_FIELDS.contains(&name.as_str());
+            comparable && Applied::fields().position(|field| field == *name).is_some_and(|index| own[index] != **sum)
+        };
+        let fields: Vec<String> = names.iter().zip(recorded).filter(differs).map(|(name, _)| name.clone()).collect();
+        if !current {
+            return (!fields.is_empty()).then_some(Difference { tick: self.tick, fields, players: Vec::new() });
+        }
+        let players = (names.len()..).zip(self.game.profiles()).filter(|(at, _)| own.get(*at) != recorded.get(*at));
+        Some(Difference { tick: self.tick, fields, players: players.map(|(_, player)| player.name.clone()).collect() })
     }
 }

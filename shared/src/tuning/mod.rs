@@ -5,7 +5,9 @@ mod curve;
 mod declare;
 mod game;
 mod kit;
+mod lint;
 mod movement;
+mod retune;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -20,6 +22,7 @@ use self::declare::{Tunable, tunables};
 pub use self::game::*;
 pub use self::kit::*;
 pub use self::movement::*;
+pub use self::retune::Retune;
 use crate::file::{FileError, Flaw, Source};
 
 tunables! {
@@ -98,7 +101,7 @@ impl Tuning {
     /// Reads what [`Tuning::to_toml`] wrote, in this release or an earlier one. Keys added since take their defaults,
     /// but no part is added, so every part keeps its id.
     pub fn read_whole(source: &Source) -> Result<Self, FileError> {
-        Self::without_parts().overlaid(source)
+        Self::without_parts().merged(source, source.table()?)?.checked().map_err(|flaw| source.locate(flaw))
     }
 
     /// The base of a whole tuning that was stored. It is no tuning to play by.
@@ -112,19 +115,22 @@ impl Tuning {
         }
     }
 
-    /// This tuning, with the keys that a file changes.
+    /// This tuning, with the keys that a file changes. What is doubtful in the file is logged as a warning.
     pub fn overlaid(&self, source: &Source) -> Result<Self, FileError> {
-        self.merged(source, source.table()?)?.checked().map_err(|flaw| source.locate(flaw))
+        self.overlaid_by_table(source, &[], source.table()?).map(|(tuning, _)| tuning)
     }
 
-    /// The same, for an overlay that is the table at `path` of a larger file.
+    /// The same, for an overlay that is the table at `path` of a file. It also returns the warnings.
     pub fn overlaid_by_table(
         &self,
         source: &Source,
         path: &[&str],
         table: Spanned<DeTable<'_>>,
-    ) -> Result<Self, FileError> {
-        self.merged(source, table)?.checked().map_err(|flaw| source.locate(path.iter().rev().fold(flaw, Flaw::under)))
+    ) -> Result<(Self, Vec<String>), FileError> {
+        let in_file = |flaw: Flaw| path.iter().rev().fold(flaw, Flaw::under);
+        let tuning = self.merged(source, table.clone())?.checked().map_err(|flaw| source.locate(in_file(flaw)))?;
+        let flaws = lint::flaws(table.get_ref(), self, &tuning);
+        Ok((tuning, flaws.into_iter().map(|flaw| source.warn(in_file(flaw))).collect()))
     }
 
     pub fn to_toml(&self) -> String {

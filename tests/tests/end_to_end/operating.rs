@@ -58,6 +58,13 @@ fn each_refusal_is_named_and_guesses_are_limited() {
     assert_eq!(refusal(&address, Some("right")), Some(Refusal::TooManyGuesses));
 }
 
+#[test]
+fn a_password_is_never_traded_for_a_server_without_one() {
+    let (_server, address) = Process::server(&[]);
+    let args = ["swarm", "--connect", &address, "--password", "right", "--players", "1", "--seconds", "0.1"];
+    assert_refuses(binary("swoop-lab").args(args), 1, &["has no password", "prove"]);
+}
+
 /// Forwards one TCP connection from another port, and keeps what crossed. `alter` may change the first bytes up.
 fn forward(to: &str, alter: fn(&mut [u8])) -> (String, Arc<Mutex<Vec<u8>>>) {
     let (listener, crossed) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<u8>>>::default());
@@ -230,6 +237,19 @@ fn each_good_save_applies_however_an_editor_writes_it_and_a_bad_one_changes_noth
     fs::write(&file, "motor.run_speed = 6").unwrap();
     await_speed(6.0, 0);
 
+    // The same length and time, as `rsync --times` or a coarse clock leaves them: in place, then behind a new link.
+    let time = fs::metadata(&file).unwrap().modified().unwrap();
+    let disguise = |path: &std::path::Path, text: &str| {
+        let mut file = fs::File::options().write(true).create(true).truncate(false).open(path).unwrap();
+        file.write_all(text.as_bytes()).and_then(|()| file.set_modified(time)).unwrap();
+    };
+    disguise(&file, "motor.run_speed = 8");
+    await_speed(8.0, 0);
+    let target = folder.path().join("target");
+    disguise(&target, "motor.run_speed = 9");
+    std::os::unix::fs::symlink(&target, &draft).and_then(|()| fs::rename(&draft, &file)).unwrap();
+    await_speed(9.0, 0);
+
     speeds.dedup();
-    assert_eq!(speeds, [3.0, 4.0, 5.0, 6.0]);
+    assert_eq!(speeds, [3.0, 4.0, 5.0, 6.0, 8.0, 9.0]);
 }

@@ -65,3 +65,16 @@ fn the_server_runs_alone_in_an_empty_folder_on_each_name_for_loopback() {
         assert_eq!(json(&mut swarm(&format!("{host}:{port}"), "--players 1 --seconds 0.5"))["connected"], 1, "{host}");
     }
 }
+
+/// The server's join token lasts half a minute, and a survey may take longer. So the clients connect first.
+#[test]
+fn a_swarm_joins_before_it_has_surveyed_the_arena() {
+    let folder = tempfile::tempdir().unwrap();
+    let [arena, tuning] = ["arena.toml", "tuning.toml"].map(|name| folder.path().join(name).display().to_string());
+    // Its survey takes many minutes.
+    fs::write(&arena, swoop_shared::trial::tiled_expanse(12).text()).unwrap();
+    fs::write(&tuning, "motor.run_speed = 0.5").unwrap();
+    let (server, address) = Process::server(&["--arena", &arena, "--tuning", &tuning]);
+    let _swarm = Process::start(&mut swarm(&address, "--players 1 --seconds 1"));
+    server.wait_for("joined");
+}

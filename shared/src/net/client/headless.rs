@@ -43,6 +43,7 @@ impl Headless {
         let link = world.spawn((Client, Link::default(), Linked, ticket.netcode)).id();
         world.trigger(Connect { entity: link });
         world.flush();
+        lead::start_near(ticket.tick, link, world);
         Self { app, link }
     }
 

@@ -6,10 +6,13 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use lightyear::core::time::TickInstant;
 use lightyear::prelude::{InputTimelineConfig, LocalTimelineSync, SyncConfig};
 use lightyear_sync::ping::plugin::PingSystems;
+use lightyear_sync::timeline::remote::RemoteTimeline;
 
 use super::{Session, View};
+use crate::time::Tick;
 
 /// More lead than this costs more, in rewind and onset, than the corrections that it saves. A short round trip leaves
 /// room for the larger.
@@ -26,6 +29,13 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Copies(SPARE_COPIES)).add_systems(Update, fit);
     // Lightyear counts its own pings before it will sync. After that they would be bytes for nothing.
     app.configure_sets(PostUpdate, PingSystems::Send.run_if(|sync: Res<LocalTimelineSync>| !sync.is_synced()));
+}
+
+/// Lightyear smooths the difference between the server's tick and its own count of it in an `f32`. Counting from
+/// zero, that difference is a server's whole age, and after some days its rounding is many ticks.
+pub(super) fn start_near(tick: Tick, link: Entity, world: &mut World) {
+    let mut estimate = world.get_mut::<RemoteTimeline>(link).expect("a client has a remote timeline");
+    estimate.now = TickInstant::from(lightyear::prelude::Tick(tick));
 }
 
 fn fit(

@@ -75,6 +75,7 @@ pub struct Ticket {
     pub rules: Arc<Rules>,
     netcode: NetcodeClient,
     snapshot_hz: u8,
+    tick: Tick,
 }
 
 impl TryFrom<Welcome> for Ticket {
@@ -90,6 +91,7 @@ impl TryFrom<Welcome> for Ticket {
             rules: Arc::new(Arc::unwrap_or_clone(welcome.rules).read().map_err(|error| bad(&error))?),
             netcode: NetcodeClient::new(Authentication::Token(token), default()).map_err(|error| bad(&error))?,
             snapshot_hz: welcome.snapshot_hz.max(1),
+            tick: welcome.tick,
         })
     }
 }

@@ -2,6 +2,7 @@
 //! in a rollback.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use lightyear::prelude::{Rollback, SyncedLocalTimeline, is_in_rollback};
@@ -17,6 +18,7 @@ use crate::movement::step;
 use crate::net::inputs::{InputRun, MAX_INPUTS};
 use crate::net::truth::{Guess, Truth};
 use crate::time::Tick;
+use crate::tuning::Retune;
 
 /// The state that lightyear rolls back.
 #[derive(Component, Debug, Clone, PartialEq)]
@@ -109,7 +111,11 @@ fn predict(
 ) {
     let (hunter, tick) = (&mut own.0, timeline.tick().0);
     let (before, mut events) = (*hunter, Events::new());
-    let (rules, changed) = session.rules_at(tick);
+    let (old, rules) = (session.rules_at(tick.saturating_sub(1)), session.rules_at(tick));
+    let changed = !Arc::ptr_eq(old, rules);
+    if changed {
+        hunter.retime(Retune { old: &old.tuning, new: &rules.tuning });
+    }
     if changed || !hunter.fits(rules) {
         hunter.adapt(rules);
     }

@@ -1,5 +1,6 @@
 //! A client of a server across a real network, on the wall clock.
 
+use std::net::TcpStream;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -12,6 +13,8 @@ pub struct Remote {
     pub client: Headless,
     link: UdpLink,
     last_frame: Option<Instant>,
+    /// Holds the place until the client has connected.
+    _reservation: TcpStream,
 }
 
 impl Remote {
@@ -23,12 +26,12 @@ impl Remote {
         seed: u64,
         driver: impl FnOnce(&Ticket) -> Result<D, E>,
     ) -> Result<Self, E> {
-        let (welcome, peer) = server.join(hello)?;
+        let (welcome, reservation) = server.join(hello)?;
         let ticket = Ticket::try_from(welcome)?;
-        let link =
-            UdpLink::open(peer, link, seed).map_err(|error| JoinError::Absent(server.address.to_string(), error))?;
+        let link = reservation.peer_addr().and_then(|peer| UdpLink::open(peer, link, seed));
+        let link = link.map_err(|error| JoinError::Absent(server.address.to_string(), error))?;
         let driver = driver(&ticket)?;
-        Ok(Self { client: Headless::new(ticket, driver), link, last_frame: None })
+        Ok(Self { client: Headless::new(ticket, driver), link, last_frame: None, _reservation: reservation })
     }
 
     /// Runs one frame, for the time since the last.

@@ -29,7 +29,7 @@ pub enum Status {
 
 #[derive(Resource)]
 pub struct Session {
-    /// The newest that the server has announced, whatever files this client has.
+    /// The server's rules on the tick that is shown, whatever files this client has.
     pub rules: Arc<Rules>,
     pub status: Status,
     /// `None` for a spectator.
@@ -60,15 +60,17 @@ impl Session {
         self.board.roster.get(&self.me?)
     }
 
-    /// The rules of a tick, and whether it is their first.
-    pub(super) fn rules_at(&self, tick: Tick) -> (&Rules, bool) {
-        let (from, rules) = self.rule_book.iter().rfind(|(from, _)| *from <= tick).unwrap_or(&self.rule_book[0]);
-        (rules, *from == tick)
+    /// The newest rules that the server has announced, which may have yet to apply.
+    pub fn announced(&self) -> &Arc<Rules> {
+        self.rule_book.last().map_or(&self.rules, |(_, rules)| rules)
+    }
+
+    pub(super) fn rules_at(&self, tick: Tick) -> &Arc<Rules> {
+        &self.rule_book.iter().rfind(|(from, _)| *from <= tick).unwrap_or(&self.rule_book[0]).1
     }
 
     fn announce(&mut self, from: Tick, rules: Rules) {
-        self.rules = Arc::new(rules);
-        self.rule_book.push((from, Arc::clone(&self.rules)));
+        self.rule_book.push((from, Arc::new(rules)));
         while self.rule_book.get(1).is_some_and(|(second, _)| from.abs_diff(*second) > RULE_BOOK_TICKS) {
             self.rule_book.remove(0);
         }
@@ -86,6 +88,7 @@ impl Session {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, (read_notices, follow_connection).chain().after(MessageSystems::Receive))
+        .add_systems(RunFixedMainLoop, follow_rules.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
         .add_systems(PostUpdate, send_requests.before(MessageSystems::Send));
 }
 
@@ -110,6 +113,12 @@ fn read_notices(
             Notice::Kicked => session.status = Status::Lost("an admin removed you from the match"),
         }
     }
+}
+
+/// The picture changes on the tick on which one's own hunter does. A spectator's goes with the others.
+fn follow_rules(mut session: ResMut<Session>, view: Res<View>, prediction: Res<Prediction>) {
+    let shown = if session.me.is_some() { prediction.tick() } else { view.tick() as Tick };
+    session.rules = Arc::clone(session.rules_at(shown));
 }
 
 fn follow_connection(

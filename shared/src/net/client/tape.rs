@@ -1,12 +1,13 @@
 //! Keeps the last half minute that a client saw, to save as a replay.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
 use super::{Headless, Journal, Prediction, Session, View};
 use crate::event::PlayerId;
 use crate::game::Board;
+use crate::output::Output;
 use crate::pose::Pose;
 use crate::replay::{Moment, Writer};
 use crate::rules::Rules;
@@ -30,7 +31,9 @@ impl Tape {
     /// Takes in the client's last frame.
     pub fn read(&mut self, client: &Headless) {
         let (session, journal, view) = (client.get::<Session>(), client.get::<Journal>(), client.get::<View>());
-        let (now, tuning) = (view.tick() as Tick, &session.rules.tuning);
+        let now = view.tick() as Tick;
+        let current = session.rules_at(now);
+        let tuning = &current.tuning;
         self.witness = session.me;
         self.others.extend(journal.frames.iter().cloned());
         journal.path.iter().for_each(|(tick, pos)| self.moments.entry(*tick).or_default().predicted = Some(*pos));
@@ -47,9 +50,9 @@ impl Tape {
         if self
             .states
             .last_key_value()
-            .is_none_or(|(_, (board, rules))| *board != session.board || !Arc::ptr_eq(rules, &session.rules))
+            .is_none_or(|(_, (board, rules))| *board != session.board || !Arc::ptr_eq(rules, current))
         {
-            self.states.insert(now, (session.board.clone(), Arc::clone(&session.rules)));
+            self.states.insert(now, (session.board.clone(), Arc::clone(current)));
         }
 
         let first = now.saturating_sub(TAPE_TICKS);
@@ -59,7 +62,7 @@ impl Tape {
         forget_before(&mut self.states, first);
     }
 
-    pub fn save(&self, out: impl Write + Send + 'static) -> io::Result<()> {
+    pub fn save(&self, out: Output) -> io::Result<()> {
         let state = |tick: Tick| {
             self.states.range(..=tick).next_back().or(self.states.first_key_value()).map(|(_, state)| state)
         };
@@ -67,7 +70,7 @@ impl Tape {
         let (first, last, (_, rules)) = ticks
             .and_then(|(first, last)| Some((*first, *last, state(*first)?)))
             .ok_or_else(|| io::Error::other("nothing has been played yet"))?;
-        let mut writer = Writer::new(out, Arc::clone(rules), first, self.witness, None);
+        let mut writer = Writer::new(|| Ok(out), Arc::clone(rules), first, self.witness, None);
         for (tick, (board, rules)) in (first..=last).filter_map(|tick| Some((tick, state(tick)?))) {
             let others = poses_at(&self.others, tick).into_iter().filter(|pose| Some(pose.id) != self.witness);
             let poses = others.chain(poses_at(&self.own, tick)).map(Into::into).collect();

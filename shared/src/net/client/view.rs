@@ -100,7 +100,7 @@ impl View {
     }
 
     pub(super) fn ack(&self) -> FrameAck {
-        FrameAck { tick: self.newest() as u8, next_event: self.next_event as u16 }
+        FrameAck { tick: self.newest() as u16, next_event: self.next_event as u16 }
     }
 
     pub(super) fn input_gap(&self) -> Option<u8> {

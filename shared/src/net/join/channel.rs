@@ -48,11 +48,12 @@ impl Channel {
             Ok(offer) => offer,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        // An admin never falls back to no secret, or an impostor could ask it to.
-        let secret = match secret.filter(|_| locked || role == Role::Admin) {
-            None if locked => return Ok(Err(Refusal::NeedsPassword)),
-            secret => secret,
-        };
+        // Nobody falls back to no secret, or an impostor could ask them to.
+        match (secret, locked) {
+            (None, true) => return Ok(Err(Refusal::NeedsPassword)),
+            (Some(_), false) => return Ok(Err(Refusal::NoPassword)),
+            _ => {}
+        }
         let (spake, own) = start(secret, role);
         channel.send(&own)?;
         channel.use_key(spake, &theirs)?;
@@ -99,6 +100,11 @@ impl Channel {
     pub fn receive_sealed<T: DeserializeOwned>(&mut self, limit: u32) -> io::Result<T> {
         let sealed = self.read_message(limit)?;
         decode(&self.unseal(&sealed)?)
+    }
+
+    /// The connection, once nothing more is to be said on it.
+    pub fn into_stream(self) -> TcpStream {
+        self.stream
     }
 
     fn new(stream: TcpStream) -> io::Result<Self> {

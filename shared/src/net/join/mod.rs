@@ -5,7 +5,7 @@ mod address;
 mod channel;
 
 use std::io;
-use std::net::{SocketAddr, TcpStream};
+use std::net::TcpStream;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -18,6 +18,7 @@ use crate::event::PlayerId;
 use crate::game::MatchMode;
 use crate::math::Vec3;
 use crate::rules::RulesText;
+use crate::time::Tick;
 
 pub const MAX_NAME_CHARS: usize = 24;
 
@@ -34,6 +35,8 @@ pub struct Welcome {
     pub token: Vec<u8>,
     pub rules: Arc<RulesText>,
     pub snapshot_hz: u8,
+    /// The server's, as it answered.
+    pub tick: Tick,
 }
 
 /// What only an admin may ask.
@@ -74,6 +77,11 @@ pub enum Refusal {
     TooManyGuesses,
     #[error("it takes no admin's orders; start it with --admin-secret")]
     NoAdmin,
+    #[error(
+        "it has no password, so yours cannot prove that it is the server you mean; \
+         to join it anyway, leave out --password and SWOOP_PASSWORD"
+    )]
+    NoPassword,
 }
 
 pub type Answer = Result<Welcome, Refusal>;
@@ -96,8 +104,9 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// Asks for a place. Also returns the address that answered, which is where the game's packets go.
-    pub fn join(&self, hello: &Hello) -> Result<(Welcome, SocketAddr), JoinError> {
+    /// Asks for a place. Also returns the connection: the game's packets go to its address, and the server keeps
+    /// the place only while it is open.
+    pub fn join(&self, hello: &Hello) -> Result<(Welcome, TcpStream), JoinError> {
         self.exchange(Role::Player, hello)
     }
 
@@ -110,19 +119,19 @@ impl Contact {
         &self,
         role: Role,
         question: &impl Serialize,
-    ) -> Result<(A, SocketAddr), JoinError> {
+    ) -> Result<(A, TcpStream), JoinError> {
         let exchange = || {
             let mut stream = Err(io::Error::from(io::ErrorKind::AddrNotAvailable));
             for address in self.address.resolve()? {
                 stream = stream.or_else(|_| TcpStream::connect_timeout(&address, channel::PATIENCE));
             }
-            let stream = stream?;
-            let peer = stream.peer_addr()?;
-            let answer: Result<A, Refusal> = match Channel::call(stream, role, self.secret.as_deref())? {
-                Ok(mut channel) => channel.send_sealed(question).and_then(|()| channel.receive_sealed(LONG))?,
-                Err(refusal) => Err(refusal),
+            let mut channel = match Channel::call(stream?, role, self.secret.as_deref())? {
+                Ok(channel) => channel,
+                Err(refusal) => return Ok(Err(refusal)),
             };
-            Ok(answer.map(|answer| (answer, peer)))
+            channel.send_sealed(question)?;
+            let answer: Result<A, Refusal> = channel.receive_sealed(LONG)?;
+            Ok(answer.map(|answer| (answer, channel.into_stream())))
         };
         let answer = exchange().map_err(|error| JoinError::Absent(self.address.to_string(), error))?;
         answer.map_err(|refusal| JoinError::Refused(self.address.to_string(), refusal))

@@ -1,0 +1,150 @@
+//! Joining, leaving, dying and going down, in any order.
+
+use swoop_lab::probe::Reflex;
+use swoop_lab::rig::Rig;
+use swoop_server::{Config, Game};
+use swoop_shared::combat::Effect;
+use swoop_shared::event::{Event, Events};
+use swoop_shared::game::{Entry, Hit, MatchMode, Phase};
+use swoop_shared::hunter::Hunter;
+use swoop_shared::input::{Buttons, Input};
+use swoop_shared::math::{Vec2, Vec3};
+use swoop_shared::movement::step;
+use swoop_shared::net::join::Order;
+use swoop_shared::net::link::LinkSpec;
+
+use crate::{YARD, game_of, hello, play, rules, yard};
+
+fn standing_by_team(game: &Game) -> [usize; 2] {
+    let standing = || game.game.players().filter(|player| player.is_standing());
+    [0, 1].map(|team| standing().filter(|player| player.profile.team == Some(team)).count())
+}
+
+fn kill(game: &mut Game, id: u8) {
+    game.game.deal(Hit::plain(id, 5000.0));
+    game.tick();
+}
+
+#[test]
+fn whoever_falls_leaves_and_joins_again_is_out_until_the_next_round() {
+    for bots in [0, 4] {
+        let config = Config { bots: Some(bots), ..yard(MatchMode::Rounds, "rounds.team_size = 2") };
+        let (mut game, [first, enemies @ ..]) = game_of(config, ["shiv"; 4]);
+        kill(&mut game, first);
+        game.leave(first);
+        game.tick();
+        assert_eq!(standing_by_team(&game).iter().sum::<usize>(), 3, "with {bots} bots");
+        let again = game.join(Entry::default());
+        assert!(play(&mut game, 600).iter().all(|(_, event)| *event != Event::Respawn), "with {bots} bots");
+
+        enemies.into_iter().for_each(|id| game.game.deal(Hit::plain(id, 5000.0)));
+        assert!(play(&mut game, 245).contains(&(again, Event::Respawn)));
+        assert_eq!(standing_by_team(&game), [2, 2]);
+    }
+}
+
+#[test]
+fn a_newcomer_plays_at_once_before_first_blood_and_takes_no_standing_bot_out_after_it() {
+    let (mut game, [early]) =
+        game_of(Config { bots: None, ..yard(MatchMode::Rounds, "rounds.team_size = 1") }, ["kai"]);
+    game.game.deal(Hit::plain(early, 1.0));
+    game.tick();
+    game.join(Entry::default());
+    game.tick();
+    assert!(game.game.player(early).unwrap().is_standing());
+    assert_eq!((game.game.standing().phase, game.head_count()), (Phase::Playing, [2, 1]));
+    kill(&mut game, early);
+    play(&mut game, 245);
+    assert_eq!((standing_by_team(&game), game.head_count()), ([1, 1], [2, 0]));
+}
+
+#[test]
+fn the_next_round_has_even_teams_whenever_players_leave() {
+    for (leavers, wait) in [(&[1, 3, 5][..], 0), (&[1, 3], 0), (&[1, 3, 5], 100), (&[0, 1, 3, 5], 239)] {
+        let (mut game, ids) = game_of(yard(MatchMode::Rounds, ""), ["shiv"; 6]);
+        let end_the_round = |game: &mut Game| [1, 3, 5].into_iter().for_each(|index| kill(game, ids[index]));
+        if wait > 0 {
+            end_the_round(&mut game);
+        }
+        play(&mut game, wait);
+        leavers.iter().for_each(|index| game.leave(ids[*index]));
+        end_the_round(&mut game);
+        play(&mut game, 245);
+
+        let [first, second] = standing_by_team(&game);
+        assert_eq!(game.game.standing().phase, Phase::Playing, "{leavers:?} after {wait}");
+        assert!(first + second == 6 - leavers.len() && first.abs_diff(second) <= 1, "{first} against {second}");
+        assert!(game.game.players().all(|player| (player.hunter.pos.x > 0.0) == (player.profile.team == Some(1))));
+    }
+}
+
+#[test]
+fn one_who_died_waiting_for_an_opponent_does_not_lose_the_round_by_it() {
+    let (mut game, [lonely]) = game_of(yard(MatchMode::Rounds, ""), ["shiv"]);
+    kill(&mut game, lonely);
+    game.join(Entry::default());
+    play(&mut game, 3);
+    assert_eq!((game.game.standing().phase, standing_by_team(&game)), (Phase::Playing, [1, 1]));
+}
+
+#[test]
+fn going_down_neither_prolongs_nor_cuts_short_an_attackers_credit() {
+    for (wait, credited) in [(100, true), (400, false)] {
+        let (mut game, [victim, attacker, ally]) = game_of(yard(MatchMode::Rounds, ""), ["shiv"; 3]);
+        game.game.hunter_mut(ally).unwrap().pos.z += 10.0;
+        game.game.deal(Hit { by: Some(attacker), ..Hit::plain(victim, 1.0) });
+        play(&mut game, wait);
+        kill(&mut game, victim);
+        assert!(play(&mut game, 901).contains(&(victim, Event::Death { by: credited.then_some(attacker) })), "{wait}");
+    }
+    let (mut game, [victim, attacker, _]) = game_of(yard(MatchMode::Rounds, ""), ["shiv"; 3]);
+    game.game.deal(Hit { by: Some(attacker), ..Hit::plain(victim, 5000.0) });
+    assert!(play(&mut game, 200).contains(&(victim, Event::Revive)));
+    game.game.hunter_mut(victim).unwrap().pos.y = -99.0;
+    assert!(play(&mut game, 1).contains(&(victim, Event::Death { by: Some(attacker) })));
+}
+
+#[test]
+fn a_shot_from_one_round_hits_nobody_in_the_next() {
+    let overlay = "attack.moon_shot = { speed = 3, range = 50 }";
+    let (mut game, [shooter, target]) = game_of(yard(MatchMode::Rounds, overlay), ["elluna", "shiv"]);
+    game.game.set_input(shooter, Input::new(Buttons::PRIMARY, Vec2::ZERO, Vec2::X));
+    kill(&mut game, target);
+    game.game.set_input(shooter, Input::default());
+    assert!(play(&mut game, 900).iter().all(|(_, event)| event.name() != "hit"));
+}
+
+#[test]
+fn a_full_list_of_effects_loses_none_and_hurries_no_spawn() {
+    let rules = rules(YARD, "");
+    let (mut hunter, mut events) = (Hunter::spawned(0, Vec3::ZERO, &rules.arena, &rules.tuning), Events::new());
+    let spawn = Effect::Spawn { kit: 0, at: Vec3::X, vel: Vec3::ZERO };
+    for (effect, delay) in (10..19).map(|delay| (Effect::MinorSlow, delay)).chain([(spawn, 30)]) {
+        hunter.impose(effect, delay, &rules.arena, &rules.tuning, &mut events);
+    }
+    (0..29).for_each(|_| step(&mut hunter, Input::default(), &rules.arena, &rules.tuning, &mut events));
+    assert_eq!(events[..], [Event::MinorSlow; 9]);
+    step(&mut hunter, Input::default(), &rules.arena, &rules.tuning, &mut events);
+    assert_eq!(events.last(), Some(&Event::Respawn));
+}
+
+#[test]
+fn every_client_has_a_name_of_its_own_and_is_kicked_alone() {
+    let mut rig = Rig::new(Config { bots: Some(1), ..yard(MatchMode::Brawl, "") });
+    let long = "x".repeat(24);
+    // The fourth has a Cyrillic letter, and the fifth is blank.
+    for name in ["Ana", "Ana", "  ana ", "\u{410}na\u{200b}", "\u{3164}", "Bot  1", &long, &long] {
+        rig.join(hello(name), Reflex::default(), LinkSpec::PERFECT).unwrap();
+        rig.sync().unwrap();
+    }
+    let names = |rig: &Rig| rig.server.game().profiles().map(|profile| profile.name.clone()).collect::<Vec<_>>();
+    let numbered = format!("{} 2", "x".repeat(22));
+    let mut wanted =
+        vec!["Bot 1", "Ana", "Ana 2", "ana 3", "\u{410}na\u{200b} 4", "Player", "Bot 1 2", &long, &numbered];
+    assert_eq!(names(&rig), wanted);
+    for (typed, place) in [("Ana 4", 4), ("Ana", 1)] {
+        rig.server.obey(Order::Kick(typed.to_owned())).unwrap();
+        wanted.remove(place);
+        assert_eq!(names(&rig), wanted);
+    }
+}

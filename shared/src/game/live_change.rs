@@ -1,0 +1,57 @@
+//! New rules in a running match. What was worked out from the old ones, and has yet to happen, is worked out again.
+
+use std::mem::replace;
+use std::sync::Arc;
+
+use super::cause::Cause;
+use super::world::World;
+use super::{modes, spawn};
+use crate::math::Vec3;
+use crate::rules::Rules;
+use crate::tuning::Retune;
+
+pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
+    let old = replace(&mut world.rules, Arc::clone(&new));
+    let (retune, pause_left) = (Retune { old: &old.tuning, new: &new.tuning }, modes::pause_left(world));
+    world.shots.retune(retune);
+    for player in world.players.values_mut() {
+        player.hunter.retime(retune);
+        player.hunter.adapt(&new);
+        player.vitals.retune(player.hunter.kit, retune);
+        if let Some(bleeding) = &mut player.bleeding {
+            retune.timer(&mut bleeding.left, |tuning| tuning.rounds.bleed_out.ticks());
+        }
+        let standing = player.is_standing();
+        match (player.hunter.agenda.spawn_mut(), pause_left) {
+            (Some((delay, _)), Some(left)) => *delay = left,
+            (Some((delay, _)), None) if !standing => retune.timer(delay, |tuning| tuning.matches.respawn.ticks()),
+            _ => {}
+        }
+        player.home = player.home.and_then(|home| moved_home(home, &old, &new));
+        player.tally.add(Cause::RuleChange);
+    }
+
+    for id in world.ids(|player| new.tuning.hunter[player.next_kit].npc && !old.tuning.hunter[player.next_kit].npc) {
+        let kit = world.rarest_hunter(world.players[&id].profile.team);
+        // Dummies and grunts have homes, and stay what they are.
+        if let Some(player) = world.players.get_mut(&id).filter(|player| player.home.is_none()) {
+            spawn::choose_hunter(player, kit);
+        }
+    }
+    if old.arena.layout != new.arena.layout {
+        for id in world.ids(|_| true) {
+            spawn::choose_again(world, id);
+        }
+    }
+}
+
+/// A home at a station goes with that station, or is lost with it.
+fn moved_home(home: Vec3, old: &Rules, new: &Rules) -> Option<Vec3> {
+    let (before, after) = (&old.arena.layout.station, &new.arena.layout.station);
+    match before.iter().find(|station| station.at.get() == home) {
+        Some(station) if !after.contains(station) => {
+            after.iter().find(|moved| moved.name == station.name).map(|moved| moved.at.get())
+        }
+        _ => Some(home),
+    }
+}

@@ -1,0 +1,107 @@
+//! What an overlay may say, but is unlikely to mean: a key given twice, a part with no name, a key that does nothing.
+
+use std::collections::BTreeMap;
+
+use toml::de::{DeTable, DeValue};
+
+use super::{Attack, AttackKind, Dash, DashKind, Tuning};
+use crate::file::Flaw;
+
+/// More than this are not listed.
+const MAX_WARNINGS: usize = 20;
+
+/// `tuning` is the result of the overlay, and `base` what it overlaid.
+pub(super) fn flaws(overlay: &DeTable, base: &Tuning, tuning: &Tuning) -> Vec<Flaw> {
+    let mut flaws = Vec::new();
+    find_repeats(overlay, &[], &mut BTreeMap::new(), &mut flaws);
+    let kinds = [("hunter", tuning.hunter.names()), ("dash", tuning.dash.names()), ("attack", tuning.attack.names())];
+    for (kind, _) in kinds.into_iter().chain([("skill", tuning.skill.names())]).filter(|(_, names)| has_blank(names)) {
+        let message = "has a blank name, so players cannot tell what it is, and a key of \"\" means none; name it";
+        flaws.push(Flaw::at([kind, ""], message));
+    }
+    find_idle_keys(base, tuning, &mut flaws);
+    flaws.truncate(MAX_WARNINGS);
+    flaws
+}
+
+fn has_blank(names: &[String]) -> bool {
+    names.iter().any(|name| name.trim().is_empty())
+}
+
+/// `seen` holds each value's path in lower case, with its first spelling, which is the one that counts.
+fn find_repeats(table: &DeTable, at: &[&str], seen: &mut BTreeMap<String, String>, flaws: &mut Vec<Flaw>) {
+    for (key, value) in table {
+        let path = [at, &[key.get_ref()]].concat();
+        if let DeValue::Table(inner) = value.get_ref() {
+            find_repeats(inner, &path, seen, flaws);
+            continue;
+        }
+        let spelling = path.join(".");
+        let first = seen.entry(spelling.to_ascii_lowercase()).or_insert_with(|| spelling.clone());
+        if *first != spelling {
+            let message =
+                format!("is ignored: letter case does not tell keys apart, and the value of `{first}` counts");
+            flaws.push(Flaw::at(&path, message));
+        }
+    }
+}
+
+/// The keys that the overlay has changed, of those that their part's kind does not read.
+fn find_idle_keys(base: &Tuning, tuning: &Tuning, flaws: &mut Vec<Flaw>) {
+    let (before, after) = (base.to_table(), tuning.to_table());
+    let blank = blank_parts();
+    let mut check = |table: &str, name: &str, kind: &str, key: &str| {
+        let was = before[table].get(name).unwrap_or(&blank[table]);
+        if after[table][name][key] != was[key] && after[table][name][key] != blank[table][key] {
+            flaws.push(Flaw::at([table, name, key], format!("does nothing in {kind}")));
+        }
+    };
+    for (id, _) in tuning.dash.iter().filter(|(_, dash)| dash.kind == DashKind::Teledash) {
+        let keys =
+            ["duration", "max_speed", "points", "joins", "recovery_ticks", "recovery_slow", "invulnerable_ticks"];
+        for key in keys {
+            check("dash", tuning.dash.name(id), "a teledash, which takes only `cooldown` from here", key);
+        }
+    }
+    for (id, attack) in tuning.attack.iter() {
+        let name = tuning.attack.name(id);
+        for key in idle_in_kind(attack) {
+            check("attack", name, &format!("a {:?} attack", attack.kind).to_lowercase(), key);
+        }
+        for key in idle_without_weapon(attack) {
+            check("attack", name, "an attack without a `weapon`", key);
+        }
+    }
+}
+
+fn idle_in_kind(attack: &Attack) -> &'static [&'static str] {
+    match attack.kind {
+        AttackKind::Projectile => &["arc"],
+        AttackKind::Hitscan => &["arc", "speed"],
+        AttackKind::Melee => &["speed", "radius"],
+        AttackKind::Heal => &["arc", "speed", "radius", "knockback", "charge"],
+        AttackKind::Telepod => &["arc", "speed", "radius", "knockback", "charge", "amount"],
+    }
+}
+
+fn idle_without_weapon(attack: &Attack) -> &'static [&'static str] {
+    if attack.is_swing() {
+        &[]
+    } else if attack.light.id().or(attack.heavy.id()).is_some() {
+        &["turn_start", "turn_time"]
+    } else {
+        &["turn_start", "turn_time", "window"]
+    }
+}
+
+/// A dash and an attack with every optional key at the value that it has when left out.
+fn blank_parts() -> toml::Table {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Blank {
+        dash: Dash,
+        attack: Attack,
+    }
+    let required = "dash = { cooldown = 0 }\nattack = { kind = 'melee', duration = 0, range = 0 }";
+    let blank: Blank = toml::from_str(required).expect("those are the required keys");
+    toml::to_string(&blank).ok().and_then(|text| text.parse().ok()).expect("parts are plain values")
+}
