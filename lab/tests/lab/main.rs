@@ -9,6 +9,7 @@ mod hostile;
 mod latency;
 mod live_changes;
 mod matches;
+mod pinned;
 mod replays;
 mod reports;
 mod scenarios;
