@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use swoop_net::join::{Address, Contact, Hello, check_name};
+use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
 use swoop_shared::file::FileError;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::join::{Address, Contact, Hello, check_name};
-use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 
-use crate::live::{Destination, Plan};
+use crate::plan::{Destination, Plan};
 use crate::settings::Settings;
 
 const EMBEDDED_ONLY: [&str; 6] = ["bots", "mode", "arena", "tuning", "skill", "snapshot_hz"];

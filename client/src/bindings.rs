@@ -33,8 +33,9 @@ pub enum Control {
     Click(MouseButton),
 }
 
-/// Each action with its default controls, and the hunter's button that it is.
-pub const ACTIONS: [(Action, Control, Option<GamepadButton>, Buttons); 11] = {
+/// Each action with its default controls, and the hunter's button that it is: four ways to move, every
+/// button, and the scores.
+pub const ACTIONS: [(Action, Control, Option<GamepadButton>, Buttons); 4 + Buttons::COUNT + 1] = {
     use Control::{Click, Key};
     use GamepadButton::{East, LeftTrigger, LeftTrigger2, North, RightTrigger, RightTrigger2, Select};
     [

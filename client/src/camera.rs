@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 use swoop_shared::hunter::Stance;
 
-use crate::Stage;
-use crate::draw::palette;
+use crate::frame::FrameSystems;
+use crate::palette;
 use crate::scene::{Scene, Side};
 
 const PITCH: f32 = 55_f32.to_radians();
@@ -23,7 +23,8 @@ pub fn toward_camera() -> Vec3 {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, follow.in_set(Stage::Camera).run_if(resource_exists::<Scene>));
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, follow.in_set(FrameSystems::Camera).run_if(resource_exists::<Scene>));
 }
 
 fn spawn(mut commands: Commands) {

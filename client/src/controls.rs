@@ -1,25 +1,19 @@
 //! Keyboard, mouse and gamepad, as the input of the next tick.
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
-use bevy_egui::input::EguiWantsInput;
-use swoop_shared::bots::Senses;
-use swoop_shared::input::{Buttons, Input, Latch};
-use swoop_shared::net::client::Driver;
-use swoop_shared::net::protocol::Request;
+use swoop_net::client::{NextInput, ReadInput, Session, Status};
+use swoop_net::protocol::Request;
+use swoop_shared::input::{Input, Latch};
 
-use crate::Stage;
-use crate::bindings::{ACTIONS, Action, Control};
+use crate::bindings::Action;
+use crate::devices::Devices;
+use crate::frame::ReadDevices;
 use crate::live::Live;
-use crate::panels::Panels;
 use crate::scene::Scene;
-use crate::settings::Settings;
 
 /// The camera looks toward -z, so that is up the screen.
 const AXES: [[Action; 2]; 2] = [[Action::Left, Action::Right], [Action::Up, Action::Down]];
-const STICK_TO_WORLD: Vec2 = Vec2::new(1.0, -1.0);
-const STICK_DEAD_ZONE: f32 = 0.2;
 /// How far away a stick at full tilt aims, in metres.
 const STICK_REACH: f32 = 14.0;
 const HUNTER_KEYS: [KeyCode; 9] = {
@@ -27,9 +21,9 @@ const HUNTER_KEYS: [KeyCode; 9] = {
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
 };
 
-/// The person at the controls, as the client's driver.
+/// What the person at the controls is asking for.
 #[derive(Resource, Default)]
-pub struct Controls {
+struct Controls {
     latch: Latch,
     movement: Vec2,
     aim: Vec2,
@@ -39,82 +33,14 @@ pub struct Controls {
     on_gamepad: bool,
 }
 
-impl Driver for Controls {
-    fn decide(&mut self, _: &Senses) -> Input {
-        Input::new(self.latch.tick(), self.movement, self.aim)
-    }
-}
-
-/// Every device, through the player's bindings. What a panel or the menu is using does not reach the game.
-#[derive(SystemParam)]
-pub struct Devices<'w, 's> {
-    keys: Res<'w, ButtonInput<KeyCode>>,
-    mouse: Res<'w, ButtonInput<MouseButton>>,
-    pads: Query<'w, 's, &'static Gamepad>,
-    settings: Res<'w, Settings>,
-    wanted: Res<'w, EguiWantsInput>,
-    panels: Res<'w, Panels>,
-}
-
-impl Devices<'_, '_> {
-    pub fn held(&self, action: Action) -> bool {
-        self.state(action)[0]
-    }
-
-    pub fn pressed(&self, action: Action) -> bool {
-        self.state(action)[1]
-    }
-
-    /// A key that is no binding, unless text is being typed.
-    pub fn key(&self, key: KeyCode) -> bool {
-        self.keys.just_pressed(key) && !self.wanted.wants_keyboard_input() && !self.panels.menu
-    }
-
-    /// Whether the action is down, and whether it went down on this frame.
-    fn state(&self, action: Action) -> [bool; 2] {
-        let bindings = &self.settings.controls;
-        let [held, pressed] = match bindings.control(action) {
-            _ if self.panels.menu => return [false; 2],
-            Control::Key(key) if !self.wanted.wants_keyboard_input() => {
-                [self.keys.pressed(key), self.keys.just_pressed(key)]
-            }
-            Control::Click(button) if !self.wanted.wants_any_pointer_input() => {
-                [self.mouse.pressed(button), self.mouse.just_pressed(button)]
-            }
-            _ => [false; 2],
-        };
-        let on_pad = |is: fn(&Gamepad, GamepadButton) -> bool| {
-            bindings.button(action).is_some_and(|button| self.pads.iter().any(|pad| is(pad, button)))
-        };
-        [held || on_pad(Gamepad::pressed), pressed || on_pad(Gamepad::just_pressed)]
-    }
-
-    fn buttons(&self, is: fn(&Self, Action) -> bool) -> Buttons {
-        ACTIONS.iter().filter(|(action, ..)| is(self, *action)).map(|(.., button)| *button).collect()
-    }
-
-    /// One axis from two opposite keys, of which the latest wins.
-    fn axis(&self, [less, more]: [Action; 2], latest: &mut f32) -> f32 {
-        if self.pressed(less) != self.pressed(more) {
-            *latest = if self.pressed(more) { 1.0 } else { -1.0 };
-        }
-        match [less, more].map(|action| self.held(action) || self.pressed(action)) {
-            [true, true] => *latest,
-            [less, more] => f32::from(more) - f32::from(less),
-        }
-    }
-
-    fn stick(&self, stick: fn(&Gamepad) -> Vec2) -> Option<Vec2> {
-        self.pads
-            .iter()
-            .map(stick)
-            .find(|tilt| tilt.length() > STICK_DEAD_ZONE && !self.panels.menu)
-            .map(|tilt| tilt * STICK_TO_WORLD)
-    }
-}
-
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (let_go, (read, choose).run_if(resource_exists::<Scene>)).chain().in_set(Stage::Input));
+    app.init_resource::<Controls>()
+        .add_systems(PreUpdate, (let_go, (read, choose).run_if(resource_exists::<Scene>)).chain().in_set(ReadDevices))
+        .add_systems(FixedUpdate, write_input.in_set(ReadInput));
+}
+
+fn write_input(mut controls: ResMut<Controls>, mut next: ResMut<NextInput>) {
+    next.input = Input::new(controls.latch.tick(), controls.movement, controls.aim);
 }
 
 /// A window that loses focus hears of no release. Bevy lets go of the keys by itself.
@@ -130,10 +56,13 @@ fn read(
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform)>,
     scene: Res<Scene>,
-    live: Option<NonSendMut<Live>>,
+    session: Res<Session>,
+    controls: ResMut<Controls>,
 ) {
-    let Some(mut live) = live else { return };
-    let controls = live.remote().client.get_mut::<Controls>();
+    let controls = controls.into_inner();
+    if session.status != Status::Playing {
+        controls.latch = Latch::default();
+    }
     controls.latch.frame(devices.buttons(Devices::held), devices.buttons(Devices::pressed));
     let [left, right] = [Gamepad::left_stick, Gamepad::right_stick].map(|stick| devices.stick(stick));
     let keys = Vec2::from([0, 1].map(|index| devices.axis(AXES[index], &mut controls.latest[index])));
@@ -149,14 +78,14 @@ fn read(
 }
 
 /// A player picks the next life's hunter by number. A spectator moves on to the next player with the primary button.
-fn choose(devices: Devices, scene: Res<Scene>, live: Option<NonSendMut<Live>>) {
+fn choose(devices: Devices, scene: Res<Scene>, mut session: ResMut<Session>, live: Option<NonSendMut<Live>>) {
     let Some(mut live) = live else { return };
     for (_, kit) in HUNTER_KEYS.into_iter().zip(scene.rules.tuning.playable()).filter(|(key, _)| devices.key(*key)) {
-        live.session().request(Request::Hunter(kit));
+        session.request(Request::Hunter(kit));
     }
-    if let Some(next) =
-        scene.next_player().filter(|_| devices.pressed(Action::Primary) || devices.pressed(Action::Jump))
-    {
-        live.watch(next);
+    let asked = devices.pressed(Action::Primary) || devices.pressed(Action::Jump);
+    if let (true, Some(next)) = (asked && live.plan.hello.spectate, scene.next_player()) {
+        live.watching = Some(next);
+        session.request(Request::Watch(next));
     }
 }

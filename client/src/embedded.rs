@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 use std::thread::{self, JoinHandle};
 
+use swoop_net::join::Address;
 use swoop_server::{Config, Host, RecordError, Secrets, generate_secret};
-use swoop_shared::net::join::Address;
 
 pub struct Embedded {
     /// Where this machine reaches it.

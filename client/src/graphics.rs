@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy_egui::EguiPostUpdateSet;
+use swoop_net::client::SendPackets;
 
-use crate::Stage;
+use crate::frame::FrameSystems;
 use crate::settings::{Preset, Settings};
 
 /// How often the cost of a frame is averaged.
@@ -32,11 +33,10 @@ pub fn plugin(app: &mut App) {
         graphics.spent = graphics.spent + graphics.work_began.map_or(Duration::ZERO, |began| began.elapsed())
     };
     app.init_resource::<Graphics>()
-        .add_systems(Update, ((apply, start).chain().before(Stage::Input), stop.after(Stage::Draw)))
-        .add_systems(
-            PostUpdate,
-            (start.before(EguiPostUpdateSet::EndPass), stop.after(EguiPostUpdateSet::EndPass)).chain_ignore_deferred(),
-        )
+        .add_systems(First, (apply, start).chain())
+        .add_systems(Update, stop.after(FrameSystems::Draw))
+        .add_systems(PostUpdate, (start.before(SendPackets), stop.after(EguiPostUpdateSet::EndPass)))
+        .configure_sets(PostUpdate, SendPackets.before(EguiPostUpdateSet::EndPass))
         .add_systems(Last, average);
 }
 

@@ -6,6 +6,5 @@ use clap::Parser;
 use swoop_client::{Args, run};
 
 fn main() -> ExitCode {
-    swoop_server::console::start_log();
-    swoop_server::exit::finish(run(Args::parse()))
+    swoop_server::exit::finish(run(Args::parse(), ()))
 }

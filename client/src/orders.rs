@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
-use swoop_shared::net::join::{Contact, JoinError, Order};
+use swoop_net::join::{Contact, JoinError, Order};
 
 pub struct Orders {
     outgoing: Sender<Order>,

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use swoop_net::client::Happening;
 use swoop_shared::event::PlayerId;
 use swoop_shared::game::{Profile, Standing};
 use swoop_shared::hunter::Hunter;
-use swoop_shared::net::client::Happening;
 use swoop_shared::pose::Pose;
 use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
+use swoop_shared::tuning::{Attack, Kit, PartId};
 
 #[derive(Resource)]
 pub struct Scene {
@@ -38,10 +39,11 @@ pub struct Own {
 }
 
 /// How a player stands to the one in focus.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Side {
     Own,
     Ally,
+    #[default]
     Enemy,
 }
 
@@ -61,6 +63,16 @@ impl Scene {
 
     pub fn name(&self, id: PlayerId) -> &str {
         self.roster.get(&id).map_or("Someone", |profile| &profile.name)
+    }
+
+    /// The name and the kit of the hunter that a player is.
+    pub fn hunter(&self, id: PlayerId) -> Option<(&str, &Kit)> {
+        let (hunters, kit) = (&self.rules.tuning.hunter, self.roster.get(&id)?.kit);
+        hunters.get(kit).map(|found| (hunters.name(kit), found))
+    }
+
+    pub fn attack(&self, id: PartId) -> Option<&Attack> {
+        self.rules.tuning.attack.get(id)
     }
 
     pub fn are_allies(&self, a: PlayerId, b: PlayerId) -> bool {

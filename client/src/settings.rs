@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use swoop_shared::edit;
+use swoop_net::join::check_name;
+use swoop_output::edit;
 use swoop_shared::file::{FileError, Flaw, Source, require};
-use swoop_shared::net::join::check_name;
 
 use crate::bindings::Bindings;
 

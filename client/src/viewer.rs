@@ -1,15 +1,15 @@
 //! Plays a replay's frames as the [`Scene`]: paused, scrubbed, stepped or at another speed.
 
 use bevy::prelude::*;
+use swoop_net::client::Happening;
+use swoop_replay::{Moment, Replay};
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, find_name};
 use swoop_shared::game::Board;
-use swoop_shared::net::client::Happening;
 use swoop_shared::pose::Pose;
-use swoop_shared::replay::{Moment, Replay};
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::Stage;
+use crate::frame::FrameSystems;
 use crate::scene::Scene;
 
 /// A move further than this in one frame is a seek, and plays none of the events on the way.
@@ -77,7 +77,7 @@ impl Viewer {
     }
 
     fn poses(&mut self, tick: Tick) -> Vec<Pose> {
-        self.moment(tick).map(|moment| moment.poses.iter().map(|pose| Pose::from(*pose)).collect()).unwrap_or_default()
+        self.moment(tick).map(|moment| moment.poses.clone()).unwrap_or_default()
     }
 
     fn scene(&mut self) -> Option<Scene> {
@@ -118,7 +118,7 @@ impl Viewer {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, advance.in_set(Stage::Advance).run_if(resource_exists::<Viewer>));
+    app.add_systems(Update, advance.in_set(FrameSystems::Advance).run_if(resource_exists::<Viewer>));
 }
 
 fn advance(time: Res<Time<Real>>, mut viewer: ResMut<Viewer>, mut commands: Commands) {

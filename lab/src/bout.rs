@@ -5,32 +5,20 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use bevy::prelude::Resource;
 use indicatif::ProgressBar;
+use swoop_bots::{Bot, Routes};
+use swoop_output::cannot_write;
+use swoop_replay::Recorder;
 use swoop_server::Config;
-use swoop_shared::bots::{Bot, Routes, Senses};
-use swoop_shared::input::Input;
-use swoop_shared::net::client::Driver;
-use swoop_shared::output::cannot_write;
-use swoop_shared::replay::{self, Recorder};
 use swoop_shared::time::{TICK, TICK_HZ};
 use swoop_shared::tuning::Skill;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::driver::BotDriver;
 use crate::stage::{Network, Stage};
 use crate::summary::{Percentiles, ServerSide, Summary};
 use crate::tally::Tally;
 use crate::watch::Watch;
-
-/// A bot at a client's controls. Without one the hunter stands still.
-#[derive(Resource, Default)]
-pub struct BotDriver(pub Option<Bot>);
-
-impl Driver for BotDriver {
-    fn decide(&mut self, senses: &Senses) -> Input {
-        self.0.as_mut().map_or_else(Input::default, |bot| bot.think(senses))
-    }
-}
 
 #[derive(Clone)]
 pub struct Bout {
@@ -66,7 +54,7 @@ impl Bout {
         let mut stage = self.stage()?;
         let mut recording = None;
         if let Some(path) = &self.record {
-            let out = replay::create(path)?;
+            let out = swoop_replay::create(path)?;
             recording = Some((Recorder::new(|| Ok(out), stage.game()), path));
         }
         let (mut tally, mut watch, mut hash) = (Tally::default(), Watch::default(), Xxh3::new());

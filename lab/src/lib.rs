@@ -4,6 +4,7 @@ pub mod bench;
 pub mod bout;
 pub mod check;
 pub mod compare;
+pub mod driver;
 pub mod league;
 pub mod meter;
 pub mod page;

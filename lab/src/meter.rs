@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use swoop_net::client::{Correction, Journal, Mailbox, Session, View};
+use swoop_net::headless::Headless;
 use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::Vec3;
-use swoop_shared::net::client::{Correction, Headless, Journal, Mailbox, Session, View};
 use swoop_shared::time::Tick;
 
 /// A prediction further than this from the server's position, in metres, is wrong.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use swoop_output::Output;
 use swoop_shared::file::FileError;
-use swoop_shared::output::Output;
 
 /// A file for a page, which may replace another of Swoop's pages.
 pub fn create(path: &Path) -> Result<Output, FileError> {

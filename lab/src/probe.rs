@@ -4,24 +4,23 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use bevy::prelude::Resource;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
+use swoop_net::client::{Journal, Prediction, View};
 use swoop_server::Config;
-use swoop_shared::bots::Senses;
 use swoop_shared::combat::Shot;
 use swoop_shared::event::Event;
 use swoop_shared::file::Source;
 use swoop_shared::game::{Entry, Hit, MatchMode};
 use swoop_shared::input::{Buttons, Input};
-use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, direction};
-use swoop_shared::net::client::{Driver, Journal, Prediction, View};
+use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{DT, TICK_HZ, Tick};
 use swoop_shared::trial::level_ground;
 use swoop_shared::tuning::{AttackKind, PartId, Tuning};
 
+use crate::driver::Reflex;
 use crate::meter::WRONG;
 use crate::stage::{Network, Stage};
 use crate::stats::{mean, quantile, ratio};
@@ -32,33 +31,6 @@ pub const WARM_UP_TICKS: u32 = 20 * TICK_HZ;
 const HIT_TICKS: u32 = 90;
 /// Longer than any attack's flight and cooldown, so that each hit belongs to one attack.
 const ATTACK_TICKS: u32 = 75;
-
-/// A driver made from a function.
-#[derive(Resource)]
-pub struct Reflex(pub Box<dyn FnMut(&Senses) -> Input + Send + Sync>);
-
-impl Reflex {
-    pub fn new(decide: impl FnMut(&Senses) -> Input + Send + Sync + 'static) -> Self {
-        Self(Box::new(decide))
-    }
-
-    /// Runs in a circle, so that every tick's input is a new one and any late input shows.
-    pub fn runner() -> Self {
-        Self::new(|senses| Input::new(Buttons::empty(), direction((senses.now % 314_159) as f32 * 0.02), Vec2::ZERO))
-    }
-}
-
-impl Default for Reflex {
-    fn default() -> Self {
-        Self::new(|_| Input::default())
-    }
-}
-
-impl Driver for Reflex {
-    fn decide(&mut self, senses: &Senses) -> Input {
-        (self.0)(senses)
-    }
-}
 
 /// Level ground with a player of each kit at each place, warmed up. Nobody dies, and no slow waits for a cooldown.
 pub fn level_stage(tuning: &Tuning, cast: &[(PartId, Vec3)], network: Network, seed: u64) -> Result<Stage<Reflex>> {

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use swoop_net::client::{Mailbox, Session, Status, Ticket};
+use swoop_net::headless::Headless;
+use swoop_net::join::Hello;
+use swoop_net::link::{LinkSpec, Wire};
 use swoop_server::{Config, Server};
 use swoop_shared::event::PlayerId;
-use swoop_shared::net::client::{Driver, Headless, Mailbox, Session, Status, Ticket};
-use swoop_shared::net::join::Hello;
-use swoop_shared::net::link::{LinkSpec, Wire};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK, TICK_HZ};
 
+use crate::driver::Driver;
 use crate::meter::{Drift, Meter};
 
 /// How long clients get to connect and match their clocks.
@@ -89,8 +91,10 @@ impl Rig {
         ticket.rules = self.client_rules.clone().unwrap_or(ticket.rules);
         self.joined = self.joined.wrapping_add(1);
         let [up, down] = Wire::pair(link, self.seed.rotate_left(16) ^ u64::from(self.joined));
+        let mut client = Headless::new(ticket);
+        driver.attach(&mut client);
         self.peers.push(Peer {
-            client: Headless::new(ticket, driver),
+            client,
             up,
             down,
             meter: Meter::default(),

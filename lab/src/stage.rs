@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use swoop_net::join::Hello;
+use swoop_net::link::LinkSpec;
 use swoop_server::{Config, Game};
 use swoop_shared::event::PlayerId;
 use swoop_shared::game::{Entry, Match};
-use swoop_shared::net::client::Driver;
-use swoop_shared::net::join::Hello;
-use swoop_shared::net::link::LinkSpec;
 use swoop_shared::rules::Rules;
 
+use crate::driver::Driver;
 use crate::meter::Meter;
 use crate::rig::{Peer, Rig};
 
@@ -125,7 +125,7 @@ impl<D: Driver + Default> Stage<D> {
         match &mut self.backend {
             Backend::Direct(game, drivers) => {
                 for (id, driver) in self.ids.iter().zip(drivers) {
-                    game.game.drive(*id, |senses| driver.input(senses));
+                    swoop_bots::drive(&mut game.game, *id, |senses| driver.input(senses));
                 }
                 game.tick();
             }

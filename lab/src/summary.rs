@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use swoop_shared::net::client::{Headless, Session, Status};
+use swoop_net::client::{Session, Status};
+use swoop_net::headless::Headless;
 use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::meter::Meter;

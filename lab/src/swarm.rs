@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use swoop_shared::bots::{Bot, Surveyor};
-use swoop_shared::net::client::{Prediction, Remote, Session, Status};
-use swoop_shared::net::join::{Contact, Hello};
-use swoop_shared::net::link::LinkSpec;
+use swoop_bots::{Bot, Surveyor};
+use swoop_net::client::{Prediction, Session, Status};
+use swoop_net::headless::Remote;
+use swoop_net::join::{Contact, Hello};
+use swoop_net::link::LinkSpec;
+use swoop_net::udp::Connection;
 use swoop_shared::time::TICK;
 
-use crate::bout::BotDriver;
+use crate::driver::{BotDriver, Driver};
 use crate::meter::Meter;
 use crate::summary::Summary;
 use crate::tally::no_events;
@@ -51,7 +53,7 @@ impl Swarm {
         let (mut members, mut surveyor) = (Vec::new(), Surveyor::default());
         let summary = self.join(&mut members).and_then(|()| self.await_routes(&mut members, &mut surveyor));
         let summary = summary.map(|()| in_sync()).map(|()| self.play(&mut members, &mut surveyor, progress));
-        let goodbyes: Vec<_> = members.into_iter().map(|member| member.remote.leave()).collect();
+        let goodbyes: Vec<_> = members.into_iter().filter_map(|member| member.remote.leave()).collect();
         goodbyes.into_iter().for_each(|goodbye| drop(goodbye.join()));
         summary
     }
@@ -59,10 +61,10 @@ impl Swarm {
     fn join(&self, members: &mut Vec<Member>) -> Result<()> {
         for number in 0..self.players {
             let hello = Hello { name: format!("Swarm {}", number + 1), ..Hello::default() };
-            let remote = Remote::join(&self.server, &hello, self.link, self.seed_of(number), |ticket| {
-                ticket.rules.tuning.find_skill(&self.skill)?;
-                anyhow::Ok(BotDriver(None))
-            })?;
+            let connection = Connection::open(&self.server, &hello, self.link, self.seed_of(number))?;
+            connection.ticket.rules.tuning.find_skill(&self.skill)?;
+            let mut remote = Remote::new(connection);
+            BotDriver(None).attach(&mut remote.client);
             members.push(Member { remote, meter: Meter::default() });
         }
         let began = Instant::now();

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use swoop_net::client::{Correction, Journal, Misprediction, Session, Status};
+use swoop_net::headless::Headless;
+use swoop_shared::body::Body;
 use swoop_shared::game::Cause;
 use swoop_shared::hunter::Hunter;
 use swoop_shared::math::Vec3;
-use swoop_shared::movement::Body;
-use swoop_shared::net::client::{Headless, Journal, Session, Status};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
 
@@ -51,15 +52,12 @@ impl Watch {
         if let Status::Lost(reason) = client.get::<Session>().status {
             self.note(tick, player, "lost its connection", reason.to_owned());
         }
-        if let Some(correction) =
-            client.get::<Journal>().correction.filter(|correction| correction.cause == Cause::Unexplained)
-        {
-            self.note(
-                tick,
-                player,
-                "had an unexplained correction",
-                format!("{:.3} m, first in `{}`", correction.shift.length(), correction.field),
-            );
+        let log = client.get::<Journal>();
+        if let Some(Correction { cause: Cause::Unexplained, shift, field, .. }) = log.correction {
+            let detail = format!("{:.3} m, first in `{field}`", shift.length());
+            self.note(tick, player, "had an unexplained correction", detail);
+        } else if let Some(Misprediction { cause: Cause::Unexplained, field, .. }) = log.misprediction {
+            self.note(tick, player, "had an unexplained difference from the server", format!("in `{field}`"));
         }
     }
 

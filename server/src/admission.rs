@@ -8,18 +8,15 @@ use std::time::Duration;
 use bevy::prelude::*;
 use lightyear::netcode::{ConnectToken, Key};
 use lightyear::prelude::*;
-use swoop_shared::event::PlayerId;
+use swoop_net::TIMEOUT;
+use swoop_net::join::{Answer, Hello, Refusal, Welcome, check_name};
+use swoop_net::protocol::{Notice, Reliable, Request, VERSION};
 use swoop_shared::game::Entry;
-use swoop_shared::net::TIMEOUT;
-use swoop_shared::net::join::{Answer, Hello, Refusal, Welcome, check_name};
-use swoop_shared::net::protocol::{Notice, Reliable, Request, VERSION};
 use swoop_shared::time::{TICK, TICK_HZ, Tick};
 use swoop_shared::tuning::PartId;
 
-use crate::bulletins::Informed;
 use crate::channels::are_awake;
-use crate::frames::Stream;
-use crate::inputs::Uplink;
+use crate::client::Seat;
 use crate::names;
 use crate::play::Game;
 
@@ -27,17 +24,6 @@ use crate::play::Game;
 const TOKEN_LIFE: Duration = Duration::from_secs(30);
 /// How long a link may live without a seat: to finish connecting, or to hear that it was kicked.
 pub const GRACE_TICKS: Tick = 10 * TICK_HZ;
-
-/// On a client's link.
-#[derive(Component)]
-#[require(Uplink, Stream, Informed)]
-pub struct Seat {
-    pub name: String,
-    /// A spectator has none.
-    pub player: Option<PlayerId>,
-    /// The player whose surroundings it is shown.
-    pub focus: Option<PlayerId>,
-}
 
 /// The tick on which a link that has no seat is dropped.
 #[derive(Component)]

@@ -2,17 +2,12 @@
 
 use bevy::prelude::*;
 use lightyear::prelude::{MessageSender, MessageSystems};
+use swoop_net::protocol::{Notice, Reliable};
 use swoop_shared::game::Board;
-use swoop_shared::net::protocol::{Notice, Reliable};
-use swoop_shared::time::Tick;
 
-use crate::admission::Seat;
 use crate::channels::are_awake;
+use crate::client::{Informed, Seat};
 use crate::play::Game;
-
-/// The first tick of the newest rules that a client has been told of. `None` until it has had the whole picture.
-#[derive(Component, Default)]
-pub struct Informed(Option<Tick>);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, send.before(MessageSystems::Send).run_if(are_awake));

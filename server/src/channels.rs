@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use lightyear::prelude::{Link, MessageSystems};
 use lightyear::transport::plugin::TransportSystems;
 use lightyear_sync::ping::plugin::PingSystems;
-use swoop_shared::net::screen::Screen;
+use swoop_net::screen::Screen;
 use swoop_shared::time::Tick;
 
 use crate::play::Game;

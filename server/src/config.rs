@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use strum::VariantNames;
+use swoop_bots::Routes;
 use swoop_shared::arena::{Arena, built_in};
-use swoop_shared::bots::Routes;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
 use swoop_shared::rules::Rules;

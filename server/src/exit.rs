@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use swoop_net::join::{JoinError, Refusal};
 use swoop_shared::file::FileError;
-use swoop_shared::net::join::{JoinError, Refusal};
 
 use crate::console;
 

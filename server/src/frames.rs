@@ -1,102 +1,27 @@
 //! What each client is shown of the others: the nearest poses, as differences from a frame that it has acknowledged,
 //! and events repeated until it acknowledges them.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use lightyear::prelude::{ConnectionSystems, Link};
+use swoop_net::datagram::Datagrams;
+use swoop_net::frame::{Frame, MAX_POSES, PackedPose};
+use swoop_net::truth::Truth;
 use swoop_shared::event::{Event, PlayerId};
-use swoop_shared::game::Match;
+use swoop_shared::game::{Cause, Intervention, Match, Player};
 use swoop_shared::hunter::Stance;
-use swoop_shared::net::datagram::Datagrams;
-use swoop_shared::net::frame::{Frame, MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
-use swoop_shared::net::protocol::FrameAck;
-use swoop_shared::net::truth::Truth;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::admission::Seat;
-use crate::inputs::Uplink;
+use crate::client::{Seat, Shown, Stream, Uplink};
 use crate::play::{Game, Play};
 
 /// Events further away than this are off any screen, and are not sent, except those that the kill feed needs.
 const EARSHOT: f32 = 40.0;
-/// An event that has not got through in this time is no longer worth showing.
-const EVENT_LIFE_TICKS: Tick = 2 * TICK_HZ;
-/// The wait between repeats of an event starts at the first, which a near client's answer beats, and doubles up to the second.
-const FIRST_REPEAT_TICKS: Tick = 3;
-const MAX_REPEAT_TICKS: Tick = 8;
-
-/// What a client has been sent and has yet to acknowledge.
-#[derive(Component, Default)]
-pub struct Stream {
-    /// The number of the first of `events`.
-    first_event: u32,
-    events: VecDeque<Queued>,
-    /// The poses of each frame, from the acknowledged one on if there is one.
-    frames: VecDeque<(Tick, Shown)>,
-    acknowledged: Option<Tick>,
-}
-
-/// Some of a tick's poses, which every client's frame shares.
-struct Shown {
-    all: Arc<[PackedPose]>,
-    places: ArrayVec<u8, MAX_POSES>,
-}
-
-impl Shown {
-    fn poses(&self) -> impl ExactSizeIterator<Item = &PackedPose> {
-        self.places.iter().map(|place| &self.all[usize::from(*place)])
-    }
-}
-
-struct Queued {
-    tick: Tick,
-    player: PlayerId,
-    event: Event,
-    next_send: Tick,
-}
-
-impl Stream {
-    pub fn acknowledge(&mut self, ack: &FrameAck) {
-        if let Some(index) = self.frames.iter().position(|(tick, _)| *tick as u16 == ack.tick) {
-            self.frames.drain(..index);
-            self.acknowledged = self.frames.front().map(|(tick, _)| *tick);
-        }
-        let arrived = usize::from(ack.next_event.wrapping_sub(self.first_event as u16));
-        if arrived <= self.events.len() {
-            self.events.drain(..arrived);
-            self.first_event += arrived as u32;
-        }
-    }
-
-    fn due_events(&mut self, now: Tick) -> Vec<NumberedEvent> {
-        while self.events.pop_front_if(|queued| now - queued.tick > EVENT_LIFE_TICKS).is_some() {
-            self.first_event += 1;
-        }
-        let due = (0..=u16::MAX).zip(&mut self.events).filter(|(_, queued)| queued.next_send <= now).take(MAX_EVENTS);
-        due.map(|(index, queued)| {
-            let age = now - queued.tick;
-            queued.next_send = now + (age + FIRST_REPEAT_TICKS).min(MAX_REPEAT_TICKS);
-            NumberedEvent { index, age: age as u16, player: queued.player, event: queued.event }
-        })
-        .collect()
-    }
-
-    /// Returns the baseline's age and the packed poses.
-    fn pack(&mut self, now: Tick, shown: Shown) -> (u8, Vec<u8>) {
-        while self.frames.pop_front_if(|(tick, _)| now - *tick > MAX_BASELINE_AGE).is_some() {}
-        let baseline = self.frames.front().filter(|(tick, _)| Some(*tick) == self.acknowledged);
-        let packed = (
-            baseline.map_or(0, |(tick, _)| (now - tick) as u8),
-            pack_poses(shown.poses(), baseline.iter().flat_map(|(_, shown)| shown.poses())),
-        );
-        self.frames.push_back((now, shown));
-        packed
-    }
-}
+/// A client whose clock is behind has acknowledged up to this many ticks that it has yet to compare with its own.
+const UNCOMPARED_TICKS: Tick = TICK_HZ;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(FixedUpdate, queue_events.after(Play))
@@ -123,7 +48,7 @@ fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {
             // The start of another's attack shows in its pose.
             let shown_anyway = matches!(event, Event::Attack(_)) && Some(player) != own;
             if news || (origin.distance(listener) <= EARSHOT && !shown_anyway) {
-                stream.events.push_back(Queued { tick, player, event, next_send: tick });
+                stream.queue(tick, player, event);
             }
         }
     }
@@ -149,9 +74,7 @@ fn send_frames(
         let own = seat.player.and_then(|player| game.player(player));
         let vitals = own.map(|own| own.vitals).unwrap_or_default();
         let frame = Frame {
-            truth: own
-                .map(|own| Truth { hunter: own.hunter, tally: own.tally })
-                .filter(|own| !uplink.guessed(tick, own)),
+            truth: own.and_then(|own| state_for(own, tick, uplink, stream.acknowledged)),
             health: vitals.health.ceil() as u32,
             bucket: (vitals.bucket / tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
             input_gap: uplink.longest_gap(),
@@ -162,6 +85,18 @@ fn send_frames(
         };
         datagrams.send(&mut link, time.elapsed(), tick, &frame);
     }
+}
+
+/// The player's state, unless its client has predicted it and the server has done nothing to it on this tick.
+fn state_for(own: &Player, tick: Tick, uplink: &Uplink, acknowledged: Option<Tick>) -> Option<Truth> {
+    if uplink.has_predicted(tick, &own.hunter) && own.interventions.iter().all(|done| done.tick < tick) {
+        return None;
+    }
+    // New rules stay news until they arrive, which no snapshot acknowledges.
+    let is_news = |done: &Intervention| {
+        done.cause == Cause::RuleChange || acknowledged.is_none_or(|seen| done.tick + UNCOMPARED_TICKS > seen)
+    };
+    Some(Truth { hunter: own.hunter, interventions: own.interventions.iter().filter(is_news).collect() })
 }
 
 /// The places of as many poses as a frame holds, in order. A player's own is among them only while it is carried.

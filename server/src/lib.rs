@@ -3,6 +3,7 @@
 mod admission;
 mod bulletins;
 mod channels;
+mod client;
 mod config;
 pub mod console;
 pub mod exit;

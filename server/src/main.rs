@@ -12,11 +12,11 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Result, ensure};
+use swoop_net::join::{Contact, Order};
 use swoop_server::settings::{OrderArgs, Settings, Task};
 use swoop_server::{Agones, Config, Host, console, exit};
 use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, Source};
-use swoop_shared::net::join::{Contact, Order};
 
 const DEFAULT_AGONES_PORT: u16 = 9358;
 

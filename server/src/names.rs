@@ -1,6 +1,6 @@
 //! Names that people can tell apart, on the scoreboard and in an admin's list.
 
-use swoop_shared::net::join::MAX_NAME_CHARS;
+use swoop_net::join::MAX_NAME_CHARS;
 use unicode_width::UnicodeWidthChar;
 
 /// `wanted` without padding, and numbered if it reads like one of `taken`.

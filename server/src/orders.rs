@@ -1,16 +1,16 @@
 //! Carries out an admin's orders.
 
 use bevy::prelude::*;
+use swoop_net::join::Order;
 use swoop_shared::arena::Arena;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::{Command, Entry, Phase, Player};
-use swoop_shared::net::join::Order;
 use swoop_shared::rules::Rules;
 
-use crate::admission::{self, Seat};
-use crate::names;
+use crate::client::Seat;
 use crate::play::Game;
+use crate::{admission, names};
 
 /// Returns what to tell the admin.
 pub fn obey(order: Order, world: &mut World) -> Result<String, FileError> {

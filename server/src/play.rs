@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use swoop_shared::bots::{Crew, Routes, Surveyor};
+use swoop_bots::{BotRoster, Routes, Surveyor};
+use swoop_net::protocol::PackedRules;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::FileError;
 use swoop_shared::game::{Command, Entry, Match, MatchMode, Player};
-use swoop_shared::net::protocol::PackedRules;
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::{TICK_HZ, Tick};
 use swoop_shared::tuning::Skill;
@@ -32,7 +32,7 @@ pub struct Game {
     pub(crate) rules_text: Arc<RulesText>,
     /// The changes of rules that have been announced: the last to begin, and those that have yet to.
     pub(crate) changes: VecDeque<Change>,
-    crew: Crew,
+    bots: BotRoster,
     surveyor: Option<Surveyor>,
     clients: usize,
 }
@@ -50,7 +50,7 @@ impl Game {
         let none_yet = || config.surveys_in_background.then(|| Arc::new(Routes::empty()));
         let mut game = Self {
             game: Match::new(config.rules.clone(), config.mode, config.seed),
-            crew: Crew::new(config.seed, config.routes.clone().or_else(none_yet)),
+            bots: BotRoster::new(config.seed, config.routes.clone().or_else(none_yet)),
             surveyor: config.surveys_in_background.then(Surveyor::default),
             rules_text: Arc::new(config.rules.text()),
             config,
@@ -65,7 +65,7 @@ impl Game {
     /// In `practice`, adds the arena's dummies and grunts.
     pub fn add_npcs(&mut self) {
         let skill = self.skill();
-        self.crew.add_npcs(&mut self.game, &skill);
+        self.bots.add_npcs(&mut self.game, &skill);
     }
 
     pub fn tick(&mut self) {
@@ -73,7 +73,7 @@ impl Game {
         // Bots that played a round out leave here.
         self.fill_places();
         self.follow_survey();
-        self.crew.think(&mut self.game);
+        self.bots.think(&mut self.game);
         self.game.tick();
         if let Some(recording) = &mut self.recording {
             recording.record(&self.game);
@@ -82,7 +82,7 @@ impl Game {
 
     /// The clients that play, and the bots.
     pub fn head_count(&self) -> [usize; 2] {
-        [self.clients, self.crew.bot_count()]
+        [self.clients, self.bots.bot_count()]
     }
 
     /// A bot gives up its place first, so that the newcomer joins the team that it left.
@@ -136,12 +136,12 @@ impl Game {
 
         let (before, after) = (&old.arena.layout, &new.arena.layout);
         if self.surveyor.is_none() {
-            self.crew.survey(&new);
+            self.bots.survey(&new);
         } else if before != after {
             // The old routes may lead off a cliff.
-            self.crew.set_routes(Arc::new(Routes::empty()));
+            self.bots.set_routes(Arc::new(Routes::empty()));
         }
-        self.crew.set_skill(&self.skill());
+        self.bots.set_skill(&self.skill());
         if self.changes[0].new_match {
             self.new_match(self.config.mode);
         } else if (&before.dummy, &before.grunt) != (&after.dummy, &after.grunt) {
@@ -151,10 +151,10 @@ impl Game {
 
     fn follow_survey(&mut self) {
         if let Some(surveyor) = &mut self.surveyor
-            && self.crew.needs_routes()
+            && self.bots.needs_routes()
             && let Some(routes) = surveyor.follow(self.game.rules())
         {
-            self.crew.set_routes(routes);
+            self.bots.set_routes(routes);
         }
     }
 
@@ -169,9 +169,9 @@ impl Game {
         let room = config.max_players.saturating_sub(self.clients);
         let places = if rounds { room.min(teams.saturating_sub(self.clients)) } else { room };
         let bots = config.bots.unwrap_or(if rounds { teams } else { 0 }).min(places);
-        if bots != self.crew.bot_count() {
+        if bots != self.bots.bot_count() {
             let skill = self.skill();
-            self.crew.fill(&mut self.game, bots, room, &skill);
+            self.bots.fill(&mut self.game, bots, room, &skill);
         }
     }
 }

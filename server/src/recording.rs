@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use bevy::log::{error, info};
+use swoop_output::Output;
+use swoop_replay::{EXTENSION, Recorder};
 use swoop_shared::file::FileError;
 use swoop_shared::game::Match;
-use swoop_shared::output::Output;
-use swoop_shared::replay::{EXTENSION, Recorder};
 use swoop_shared::time::{TICK_HZ, Tick};
 
 /// A match that goes on longer than this, as `practice` does, continues in a new file.

@@ -9,12 +9,13 @@ use lightyear::link::server::ServerLinkPlugin;
 use lightyear::netcode::generate_key;
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerError, NetcodeServerPlugin, Start, Stop};
 use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, LocalTimeline, PeerAddr};
+use swoop_net::join::{Answer, Hello, Order, Refusal};
+use swoop_net::{Bytes, Toward, is_plausible, is_request, protocol};
 use swoop_shared::game::{MAX_PLAYERS, Match};
-use swoop_shared::net::join::{Answer, Hello, Order, Refusal};
-use swoop_shared::net::{self, Bytes, Toward, is_plausible, is_request, protocol};
 use swoop_shared::time::TICK;
 
-use crate::admission::{self, Deadline, Door, GRACE_TICKS, Presence, Seat};
+use crate::admission::{self, Deadline, Door, GRACE_TICKS, Presence};
+use crate::client::Seat;
 use crate::play::{self, Game};
 use crate::{Config, bulletins, channels, frames, inputs, orders};
 
@@ -46,8 +47,8 @@ pub struct Server {
 impl Server {
     pub fn new(config: Config) -> Self {
         let private_key = generate_key();
-        let mut app = net::headless_app();
-        app.add_plugins((ServerLinkPlugin, protocol::plugin(Toward::Server), NetcodeServerPlugin))
+        let mut app = swoop_net::headless_app();
+        app.add_plugins((ServerLinkPlugin, swoop_net::plugin(Toward::Server), NetcodeServerPlugin))
             .insert_resource(Door::new(private_key))
             .insert_resource(Game::new(config))
             .add_plugins((
@@ -58,7 +59,7 @@ impl Server {
                 bulletins::plugin,
                 channels::plugin,
             ));
-        net::finish(&mut app);
+        swoop_net::finish(&mut app);
 
         // Only this server has the key, so a token is for this server at whatever address a client knows it by.
         let netcode =

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
+use swoop_net::join::Address;
 use swoop_shared::arena::built_in;
 use swoop_shared::file::{FileError, Flaw, Source, find_name};
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
-use swoop_shared::net::join::Address;
 
 use crate::{ServeArgs, mode_parser};
 

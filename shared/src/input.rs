@@ -25,15 +25,14 @@ bitflags::bitflags! {
     }
 }
 
-/// Each button by its name in files.
-pub const BUTTONS: [(&str, Buttons); 6] = [
-    ("jump", Buttons::JUMP),
-    ("dash", Buttons::DASH),
-    ("primary", Buttons::PRIMARY),
-    ("secondary", Buttons::SECONDARY),
-    ("ability", Buttons::ABILITY),
-    ("guard", Buttons::GUARD),
-];
+impl Buttons {
+    pub const COUNT: usize = <Self as bitflags::Flags>::FLAGS.len();
+
+    /// Each button that is down, by its name in files.
+    pub fn named(self) -> impl Iterator<Item = (String, Buttons)> {
+        self.iter_names().map(|(name, button)| (name.to_ascii_lowercase(), button))
+    }
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
@@ -120,7 +119,7 @@ impl Input {
 pub struct Latch {
     held: Buttons,
     /// Presses that no tick has taken yet, by button.
-    waiting: [u8; 6],
+    waiting: [u8; Buttons::COUNT],
     last_tick: Buttons,
 }
 
@@ -147,5 +146,20 @@ impl Latch {
         }
         self.last_tick = buttons;
         buttons
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_taps_between_ticks_are_two_presses_of_every_button() {
+        for button in Buttons::all() {
+            let mut latch = Latch::default();
+            latch.frame(Buttons::empty(), button);
+            latch.frame(Buttons::empty(), button);
+            assert_eq!([(); 5].map(|()| latch.tick() == button), [true, false, true, false, false]);
+        }
     }
 }

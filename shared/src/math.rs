@@ -53,3 +53,17 @@ pub fn pack_yaw(yaw: f32) -> i8 {
 pub fn unpack_yaw(packed: i8) -> f32 {
     f32::from(packed) / 128.0 * PI
 }
+
+/// Whether the numbers are finite, and small enough that no tick's arithmetic overflows.
+pub fn is_modest(numbers: impl IntoIterator<Item = f32>) -> bool {
+    numbers.into_iter().all(|number| number.abs() <= 1e6)
+}
+
+/// A share in 255ths, rounded up so that a little is never nothing.
+pub fn pack_share(share: f32) -> u8 {
+    (share * f32::from(u8::MAX)).ceil() as u8
+}
+
+pub fn unpack_share(packed: u8) -> f32 {
+    f32::from(packed) / f32::from(u8::MAX)
+}

@@ -1,13 +1,12 @@
 //! Arenas made for measuring, and races of one hunter that show what a tuning's moves achieve.
 
+use crate::arena::Arena;
 use crate::arena::layout::{Block, Coords, Layout, MAX_EXTENT};
-use crate::arena::{Arena, built_in};
 use crate::event::Events;
-use crate::file::Source;
 use crate::hunter::Hunter;
 use crate::input::{Buttons, Input};
 use crate::math::{Vec2, Vec3};
-use crate::movement::step;
+use crate::step::step;
 use crate::time::TICK_HZ;
 use crate::tuning::{DashKind, PartId, Tuning};
 
@@ -61,26 +60,4 @@ impl GlideTicks {
     pub fn best(&self) -> (usize, f32) {
         self.0.iter().copied().enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b)).unwrap_or_default()
     }
-}
-
-/// The file of an arena that is `expanse` this many times, side by side.
-pub fn tiled_expanse(tiles: u8) -> Source {
-    const PITCH: f32 = 240.0;
-    let one: Layout = toml::from_str(built_in("expanse").expect("a built-in arena").text()).expect("it is valid");
-    let mut all = Layout::default();
-    for tile in 0..tiles {
-        let mut copy = one.clone();
-        let blocks = copy.block.iter_mut().flat_map(|block| [&mut block.min, &mut block.max]);
-        let ramps = copy.ramp.iter_mut().flat_map(|ramp| [&mut ramp.min, &mut ramp.max]);
-        let rails = copy.rail.iter_mut().flat_map(|rail| &mut rail.points);
-        let spawns = copy.spawn.iter_mut().map(|spawn| &mut spawn.at);
-        for Coords([x, _, z]) in blocks.chain(ramps).chain(rails).chain(spawns) {
-            (*x, *z) = (*x + f32::from(tile % 4) * PITCH, *z + f32::from(tile / 4) * PITCH);
-        }
-        all.block.extend(copy.block);
-        all.ramp.extend(copy.ramp);
-        all.rail.extend(copy.rail);
-        all.spawn.extend(copy.spawn);
-    }
-    Source::new("tiled", toml::to_string(&all).expect("a layout is plain data"))
 }

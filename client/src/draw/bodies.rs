@@ -1,51 +1,16 @@
 //! Each hunter's shape. In a body's own space +x is forward, +y up and +z to its right, from the feet.
 
-use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use super::canvas::Prism;
-use super::{Canvas, palette};
+use super::canvas::{Canvas, Prism};
+use crate::palette;
 
 pub const HIP: f32 = 0.7;
 pub const SHOULDER: f32 = 1.25;
 const HEAD: f32 = 1.56;
 
-/// Draws parts in one space, all tinted alike.
-pub struct Brush<'a> {
-    pub canvas: &'a mut Canvas,
-    pub space: Affine3A,
-    /// A colour to mix in, and how much.
-    pub tint: (Srgba, f32),
-}
-
-impl Brush<'_> {
-    /// The same brush, moved to `at` and turned.
-    pub fn at(&mut self, at: Vec3, turn: Quat) -> Brush<'_> {
-        Brush {
-            canvas: self.canvas,
-            space: self.space * Affine3A::from_rotation_translation(turn, at),
-            tint: self.tint,
-        }
-    }
-
-    /// A prism from `at` along `way`.
-    pub fn rod(&mut self, at: Vec3, way: Vec3, prism: Prism, color: Srgba) {
-        let place = Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, way.normalize()), at);
-        self.canvas.prism(self.space * place, prism, color.mix(&self.tint.0, self.tint.1));
-    }
-
-    pub fn ball(&mut self, at: Vec3, radius: f32, color: Srgba) {
-        self.canvas.ball(self.space * Affine3A::from_translation(at), radius, color.mix(&self.tint.0, self.tint.1));
-    }
-
-    pub fn sheet<const N: usize>(&mut self, corners: [Vec3; N], color: Srgba) {
-        self.canvas
-            .face(&corners.map(|corner| self.space.transform_point3(corner)), color.mix(&self.tint.0, self.tint.1));
-    }
-}
-
 /// A hunter that the tuning adds gets a plain body, in a hue of its own.
-pub fn color(hunter: &str) -> Srgba {
+fn color(hunter: &str) -> Srgba {
     match hunter {
         "shiv" => palette::SHIV,
         "elluna" => palette::ELLUNA,
@@ -58,31 +23,31 @@ pub fn color(hunter: &str) -> Srgba {
 }
 
 /// The torso and head. `wind`, from 0 to 1, blows back whatever trails.
-pub fn draw(brush: &mut Brush, hunter: &str, wind: f32) {
+pub fn draw(canvas: &mut Canvas, hunter: &str, wind: f32) {
     let (color, up, head) = (color(hunter), Vec3::Y, Vec3::Y * HEAD);
     let trailing = Vec3::new(-0.3 - wind, wind - 0.9, 0.0);
     let mut torso = |sides: u8, waist: f32, chest: f32| {
-        brush.rod(up * (HIP - 0.1), up, Prism::new(sides, waist, chest, 0.75), color)
+        canvas.rod(up * (HIP - 0.1), up, Prism::new(sides, waist, chest, 0.75), color)
     };
     match hunter {
         "shiv" => {
             torso(4, 0.2, 0.34);
-            brush.ball(head, 0.19, palette::SKIN);
-            brush.rod(
+            canvas.ball(head, 0.19, palette::SKIN);
+            canvas.rod(
                 head - Vec3::new(0.06, 0.08, 0.0),
                 Vec3::new(-0.5, 1.0, 0.0),
                 Prism::new(5, 0.28, 0.0, 0.65),
                 color,
             );
-            brush.rod(Vec3::new(-0.15, SHOULDER + 0.1, 0.0), trailing, Prism::new(3, 0.14, 0.04, 1.0), palette::WHITE);
+            canvas.rod(Vec3::new(-0.15, SHOULDER + 0.1, 0.0), trailing, Prism::new(3, 0.14, 0.04, 1.0), palette::WHITE);
         }
         "elluna" => {
-            brush.rod(up * 0.3, up, Prism::new(8, 0.52, 0.18, 1.05), color);
-            brush.ball(head, 0.25, palette::WHITE);
-            brush.ball(Vec3::new(-0.45, 0.6, 0.0), 0.15, palette::WHITE);
+            canvas.rod(up * 0.3, up, Prism::new(8, 0.52, 0.18, 1.05), color);
+            canvas.ball(head, 0.25, palette::WHITE);
+            canvas.ball(Vec3::new(-0.45, 0.6, 0.0), 0.15, palette::WHITE);
             for side in [-1.0, 1.0] {
                 let way = Vec3::new(-0.2 - wind, 1.0, side * 0.45);
-                brush.rod(
+                canvas.rod(
                     head + Vec3::new(0.0, 0.12, side * 0.12),
                     way,
                     Prism::new(4, 0.07, 0.14, 0.7),
@@ -92,24 +57,24 @@ pub fn draw(brush: &mut Brush, hunter: &str, wind: f32) {
         }
         "kai" => {
             torso(6, 0.2, 0.3);
-            brush.ball(head, 0.22, palette::INK.lighter(0.04));
-            brush.rod(head + Vec3::new(0.16, 0.05, -0.18), Vec3::Z, Prism::new(4, 0.09, 0.09, 0.36), palette::GOLD);
-            brush.rod(Vec3::new(-0.32, 0.85, 0.0), up, Prism::new(4, 0.24, 0.24, 0.5), palette::WHITE);
-            brush.rod(head + Vec3::new(-0.15, 0.2, 0.0), trailing + up * 0.6, Prism::new(3, 0.12, 0.0, 0.7), color);
+            canvas.ball(head, 0.22, palette::INK.lighter(0.04));
+            canvas.rod(head + Vec3::new(0.16, 0.05, -0.18), Vec3::Z, Prism::new(4, 0.09, 0.09, 0.36), palette::GOLD);
+            canvas.rod(Vec3::new(-0.32, 0.85, 0.0), up, Prism::new(4, 0.24, 0.24, 0.5), palette::WHITE);
+            canvas.rod(head + Vec3::new(-0.15, 0.2, 0.0), trailing + up * 0.6, Prism::new(3, 0.12, 0.0, 0.7), color);
         }
         "rudra" => {
             torso(6, 0.3, 0.5);
-            brush.ball(head, 0.22, palette::WOOD.lighter(0.08));
-            brush.rod(head + up * 0.15, up, Prism::new(5, 0.14, 0.04, 0.35), palette::INK);
+            canvas.ball(head, 0.22, palette::WOOD.lighter(0.08));
+            canvas.rod(head + up * 0.15, up, Prism::new(5, 0.14, 0.04, 0.35), palette::INK);
             [-0.5, 0.5]
                 .into_iter()
-                .for_each(|side| brush.ball(Vec3::new(0.0, SHOULDER + 0.08, side), 0.22, palette::SHIV.darker(0.05)));
+                .for_each(|side| canvas.ball(Vec3::new(0.0, SHOULDER + 0.08, side), 0.22, palette::SHIV.darker(0.05)));
         }
         "grunt" => {
             torso(5, 0.45, 0.55);
-            brush.ball(head + Vec3::X * 0.2, 0.26, color.lighter(0.1));
+            canvas.ball(head + Vec3::X * 0.2, 0.26, color.lighter(0.1));
             for side in [-1.0, 1.0] {
-                brush.rod(
+                canvas.rod(
                     head + Vec3::new(0.2, 0.1, side * 0.18),
                     Vec3::new(0.3, 1.0, side),
                     Prism::new(4, 0.09, 0.0, 0.45),
@@ -119,20 +84,29 @@ pub fn draw(brush: &mut Brush, hunter: &str, wind: f32) {
         }
         _ => {
             torso(8, 0.3, 0.3);
-            brush.ball(head, 0.24, color.lighter(0.15));
-            brush.rod(Vec3::new(0.0, SHOULDER, -0.6), Vec3::Z, Prism::new(4, 0.08, 0.08, 1.2), palette::WOOD);
+            canvas.ball(head, 0.24, color.lighter(0.15));
+            canvas.rod(Vec3::new(0.0, SHOULDER, -0.6), Vec3::Z, Prism::new(4, 0.08, 0.08, 1.2), palette::WOOD);
         }
     }
 }
 
+/// It hangs from its origin, as an arm does.
+pub fn draw_leg(canvas: &mut Canvas) {
+    canvas.rod(Vec3::ZERO, Vec3::NEG_Y, Prism::new(4, 0.15, 0.09, HIP), palette::INK.lighter(0.03));
+}
+
+pub fn draw_arm(canvas: &mut Canvas, hunter: &str) {
+    canvas.rod(Vec3::ZERO, Vec3::NEG_Y, Prism::new(4, 0.11, 0.08, 0.65), color(hunter).darker(0.08));
+}
+
 /// The glider, in the colour of the hunter's side. A swoop sweeps it back.
-pub fn draw_wings(brush: &mut Brush, spread: f32, swept: bool, color: Srgba) {
+pub fn draw_wings(canvas: &mut Canvas, swept: bool, color: Srgba) {
     let (root, sweep) = (Vec3::new(-0.35, SHOULDER + 0.1, 0.0), if swept { 0.9 } else { 0.3 });
-    for side in [-spread, spread] {
+    for side in [-1.0, 1.0] {
         let tip = root + Vec3::new(-0.25, -sweep, side * (2.1 - sweep * 0.5));
-        brush.sheet([root + Vec3::Y * 0.5, tip, root + Vec3::new(0.0, -0.5, side * 0.6)], color);
-        brush.sheet(
-            [root + Vec3::Y * 0.5, root + Vec3::new(0.0, -0.5, side * 0.6), root - Vec3::Y * 0.8],
+        canvas.face(&[root + Vec3::Y * 0.5, tip, root + Vec3::new(0.0, -0.5, side * 0.6)], color);
+        canvas.face(
+            &[root + Vec3::Y * 0.5, root + Vec3::new(0.0, -0.5, side * 0.6), root - Vec3::Y * 0.8],
             color.darker(0.2),
         );
     }

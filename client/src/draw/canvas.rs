@@ -12,12 +12,17 @@ use bevy::prelude::*;
 use crate::camera::toward_camera;
 
 /// Toward the light.
-const SUN: Vec3 = Vec3::new(-0.42, 0.84, 0.34);
+pub const SUN: Vec3 = Vec3::new(-0.42, 0.84, 0.34);
+/// The share of its colour that a face has in the shade, and what facing the sun adds.
+pub const AMBIENT: f32 = 0.42;
+pub const DIRECT: f32 = 0.66;
 
 #[derive(Default)]
 pub struct Canvas {
     positions: Vec<[f32; 3]>,
     colors: Vec<[f32; 4]>,
+    /// A model turns, so the renderer lights it. Anything else has the light in its colours.
+    is_model: bool,
 }
 
 /// A tapering prism that stands on its origin. With enough sides it is a cylinder, and with no top a cone.
@@ -40,14 +45,24 @@ pub fn level(yaw: f32) -> Vec3 {
     Vec3::new(yaw.cos(), 0.0, yaw.sin())
 }
 
+/// A material that shows a canvas's colours as they are.
+pub fn unlit(alpha_mode: AlphaMode) -> StandardMaterial {
+    StandardMaterial { unlit: true, cull_mode: None, fog_enabled: false, alpha_mode, ..default() }
+}
+
 impl Canvas {
+    pub fn for_model() -> Self {
+        Self { is_model: true, ..default() }
+    }
+
     /// The triangles so far, as a mesh. The canvas is left blank.
     pub fn take_mesh(&mut self) -> Mesh {
         // The renderer will not take an empty mesh.
         self.polygon(&[Vec3::ZERO; 3], Srgba::NONE);
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, take(&mut self.positions))
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, take(&mut self.colors))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, take(&mut self.colors));
+        if self.is_model { mesh.with_computed_flat_normals() } else { mesh }
     }
 
     /// A convex polygon with a colour at each corner.
@@ -68,10 +83,13 @@ impl Canvas {
 
     /// A polygon lit by the sun, on the side that the camera sees.
     pub fn face(&mut self, corners: &[Vec3], color: impl Into<LinearRgba>) {
+        if self.is_model {
+            return self.polygon(corners, color);
+        }
         let normal = (corners[2] - corners[0]).cross(corners[corners.len() - 1] - corners[1]).normalize_or_zero();
         let normal = normal * normal.dot(toward_camera()).signum();
         let color = color.into();
-        self.polygon(corners, (color * (0.42 + 0.66 * normal.dot(SUN).max(0.0))).with_alpha(color.alpha));
+        self.polygon(corners, (color * (AMBIENT + DIRECT * normal.dot(SUN).max(0.0))).with_alpha(color.alpha));
     }
 
     pub fn prism(&mut self, place: Affine3A, prism: Prism, color: impl Into<LinearRgba>) {
@@ -89,9 +107,18 @@ impl Canvas {
         }
     }
 
-    /// A faceted ball about the origin of `place`.
-    pub fn ball(&mut self, place: Affine3A, radius: f32, color: impl Into<LinearRgba>) {
-        let color = color.into();
+    /// A prism from `at` along `way`.
+    pub fn rod(&mut self, at: Vec3, way: Vec3, prism: Prism, color: Srgba) {
+        self.prism(
+            Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, way.normalize()), at),
+            prism,
+            color,
+        );
+    }
+
+    /// A faceted ball.
+    pub fn ball(&mut self, at: Vec3, radius: f32, color: Srgba) {
+        let place = Affine3A::from_translation(at);
         for height in [radius, -radius] {
             self.prism(place, Prism::new(6, radius * 1.1, radius * 0.55, height * 0.9), color);
         }

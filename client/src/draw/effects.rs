@@ -4,25 +4,27 @@ use std::f32::consts::TAU;
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
+use swoop_shared::body::Body;
 use swoop_shared::combat::Shot;
 use swoop_shared::event::{Event, PlayerId, Strike};
 use swoop_shared::hunter::Stance;
 use swoop_shared::math::at_height;
-use swoop_shared::movement::Body;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::DT;
 use swoop_shared::tuning::AttackKind;
 
-use super::canvas::{Prism, level};
-use super::figures::{Figure, Figures, LIFT, ground_under};
-use super::{Canvas, Layers, palette};
+use super::animation::Animation;
+use super::canvas::{Canvas, Prism, level};
+use super::overlay::Overlay;
+use super::signs::{LIFT, ground_under};
 use crate::graphics::Graphics;
 use crate::scene::Scene;
+use crate::{feedback, palette};
 
 #[derive(Resource, Default)]
 pub struct Effects {
     wisps: Vec<Wisp>,
-    shots: Vec<Flying>,
+    shots: Vec<Tracer>,
     /// Whether bursts have fewer sparks.
     sparse: bool,
 }
@@ -42,7 +44,7 @@ enum Shape {
     Slash { at: Vec3, range: f32, yaw: f32, arc: f32 },
 }
 
-struct Flying {
+struct Tracer {
     shot: Shot,
     owner: PlayerId,
     color: Srgba,
@@ -53,9 +55,9 @@ struct Flying {
 pub fn draw(
     graphics: Res<Graphics>,
     scene: Res<Scene>,
-    figures: Res<Figures>,
+    hunters: Query<&Animation>,
     mut effects: ResMut<Effects>,
-    mut layers: ResMut<Layers>,
+    mut overlay: ResMut<Overlay>,
 ) {
     let elapsed = scene.elapsed;
     effects.sparse = graphics.low;
@@ -68,14 +70,16 @@ pub fn draw(
             effects.start(happening.event, pose, &scene);
         }
     }
-    figures.0.values().filter(|_| elapsed > 0.0).for_each(|figure| effects.trail(figure, elapsed, &scene));
+    if elapsed > 0.0 {
+        hunters.iter().for_each(|animation| effects.trail(animation, elapsed, &scene));
+    }
 
-    let canvas = &mut layers.glow;
+    let canvas = &mut overlay.canvas;
     draw_circle(canvas, &scene);
     effects.fly_shots(canvas, elapsed, &scene);
     effects.wisps.iter().for_each(|wisp| wisp.draw(canvas));
     draw_ghost(canvas, &scene);
-    draw_teleports(&mut layers, &scene);
+    draw_teleports(canvas, &scene);
 }
 
 impl Wisp {
@@ -112,38 +116,22 @@ impl Effects {
     }
 
     fn start(&mut self, event: Event, pose: &Pose, scene: &Scene) {
-        let (side, dust) = (palette::side(scene.side(pose.id)), palette::WHITE.with_alpha(0.5));
-        // The radius of a ring at the feet, the number of sparks, and their colour.
-        let (radius, sparks, color) = match event {
-            Event::Strike(strike) => return self.strike(strike, pose, side, scene),
-            Event::Attack(_) | Event::RailExit | Event::GlideOpen => return,
-            Event::Jump | Event::Land | Event::Slide => (1.0, 0, dust),
-            Event::Mantle | Event::MiniMantle => (0.9, 6, dust),
-            Event::Dash | Event::DashGlide | Event::Swoop => (1.7, 0, side),
-            Event::RailAttach | Event::RailBoost | Event::RailJump | Event::Switchback => (1.3, 8, palette::RAIL),
-            Event::Teledash | Event::Telepod => (2.0, 14, palette::KAI),
-            Event::Empower | Event::Block => (1.2, 8, palette::GOLD),
-            Event::Fumble => (0.0, 6, palette::INK),
-            Event::Hit { amount, .. } => (0.0, 3 + (amount / 20.0).min(12.0) as usize, palette::WHITE),
-            Event::Heal { .. } | Event::Revive | Event::Carry => (1.4, 10, palette::HEAL),
-            Event::MinorSlow => (1.8, 0, palette::MINOR_SLOW),
-            Event::MajorSlow => (2.6, 0, palette::MAJOR_SLOW),
-            Event::Knockback => (1.4, 4, dust),
-            Event::Spike | Event::Downed => (2.6, 16, palette::DANGER),
-            Event::Death { .. } => (3.0, 30, side),
-            Event::Respawn => (2.4, 12, side),
-        };
+        let side = palette::side(scene.side(pose.id));
+        if let Event::Strike(strike) = event {
+            return self.strike(strike, pose, side, scene);
+        }
+        let (radius, sparks, color) = feedback::of(event, side, &scene.rules.tuning).burst;
         self.add(Shape::Ring { at: pose.pos + Vec3::Y * LIFT, radius }, color, 0.35);
         self.burst(pose.pos + Vec3::Y, sparks, 6.0, color);
     }
 
     fn strike(&mut self, strike: Strike, pose: &Pose, side: Srgba, scene: &Scene) {
-        let Some(attack) = scene.rules.tuning.attack.get(strike.attack) else { return };
+        let Some(attack) = scene.attack(strike.attack) else { return };
         let shot = Shot::new(strike, pose.height(&scene.rules.tuning));
         match attack.kind {
             AttackKind::Projectile | AttackKind::Hitscan => {
                 let limit = attack.range * scene.rules.arena.cast(shot.at(0.0), shot.at(attack.range)).unwrap_or(1.0);
-                self.shots.push(Flying { shot, owner: pose.id, color: side, limit });
+                self.shots.push(Tracer { shot, owner: pose.id, color: side, limit });
             }
             AttackKind::Melee => {
                 let (at, yaw) = (pose.pos + Vec3::Y, strike.direction.to_angle());
@@ -162,42 +150,42 @@ impl Effects {
 
     /// A shot ends on the first enemy that it is drawn to reach, by the server's own test.
     fn fly_shots(&mut self, canvas: &mut Canvas, elapsed: f32, scene: &Scene) {
-        for mut flying in std::mem::take(&mut self.shots) {
-            let Some(attack) = scene.rules.tuning.attack.get(flying.shot.strike.attack) else { continue };
+        for mut tracer in std::mem::take(&mut self.shots) {
+            let Some(attack) = scene.attack(tracer.shot.strike.attack) else { continue };
             // A hitscan shows even in a replay that is paused.
-            let stretch = flying.shot.fly((elapsed / DT).max(f32::MIN_POSITIVE), &scene.rules.tuning);
+            let stretch = tracer.shot.fly((elapsed / DT).max(f32::MIN_POSITIVE), &scene.rules.tuning);
             let enemies = scene.poses.iter().filter(|pose| {
-                pose.id != flying.owner && !scene.are_allies(pose.id, flying.owner) && pose.stance.is_standing()
+                pose.id != tracer.owner && !scene.are_allies(pose.id, tracer.owner) && pose.stance.is_standing()
             });
             let struck = enemies
-                .filter_map(|pose| Some((flying.shot.reaches(pose, &stretch, &scene.rules)?, pose.pos.y)))
+                .filter_map(|pose| Some((tracer.shot.reaches(pose, &stretch, &scene.rules)?, pose.pos.y)))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
-            let flown = stretch.end.min(flying.limit);
-            let head = struck.map_or(flying.shot.at(flown), |(distance, y)| flying.shot.at(distance).with_y(y + 1.2));
+            let flown = stretch.end.min(tracer.limit);
+            let head = struck.map_or(tracer.shot.at(flown), |(distance, y)| tracer.shot.at(distance).with_y(y + 1.2));
 
             if attack.kind == AttackKind::Hitscan {
-                self.add(Shape::Streak { ends: [flying.shot.at(0.8), head], width: 0.16 }, flying.color, 0.15);
+                self.add(Shape::Streak { ends: [tracer.shot.at(0.8), head], width: 0.16 }, tracer.color, 0.15);
             } else {
                 let heavy = attack.amount >= scene.rules.tuning.hit_slow.major_hit;
                 let (size, color) =
-                    if heavy { (0.5, palette::GOLD) } else { (0.12 + attack.radius * 0.4, flying.color) };
-                let tail = flying.shot.at((flown - 2.2).max(0.0));
+                    if heavy { (0.5, palette::GOLD) } else { (0.12 + attack.radius * 0.4, tracer.color) };
+                let tail = tracer.shot.at((flown - 2.2).max(0.0));
                 canvas.streak([tail, head], [0.0, 1.6 * size], [color.with_alpha(0.0), color]);
                 canvas.spark(head, size, color);
                 canvas.spark(head, size / 2.0, palette::WHITE);
             }
-            if struck.is_some() || flown >= flying.limit {
-                self.burst(head, 2, 3.0, flying.color);
+            if struck.is_some() || flown >= tracer.limit {
+                self.burst(head, 2, 3.0, tracer.color);
             } else {
-                self.shots.push(flying);
+                self.shots.push(tracer);
             }
         }
     }
 
     /// A dash's trail is as wide as the dash is fast, so it draws the curve.
-    fn trail(&mut self, figure: &Figure, elapsed: f32, scene: &Scene) {
-        let (pose, side) = (&figure.pose, palette::side(scene.side(figure.pose.id)));
-        let ends = |offset: Vec3| [figure.last.pos + offset, pose.pos + offset];
+    fn trail(&mut self, animation: &Animation, elapsed: f32, scene: &Scene) {
+        let (pose, side) = (&animation.pose, palette::side(scene.side(animation.pose.id)));
+        let ends = |offset: Vec3| [animation.last.pos + offset, pose.pos + offset];
         let ticks = (elapsed / DT + rand::random::<f32>()) as usize;
         let boosting = pose.marks.contains(Marks::JUMP_HELD);
         match pose.stance {
@@ -205,7 +193,7 @@ impl Effects {
                 self.add(Shape::Streak { ends: ends(Vec3::Y), width: 0.7 }, palette::DANGER, 0.35)
             }
             Stance::Dash => {
-                let speed = figure.last.pos.distance(pose.pos) / elapsed.max(1e-4);
+                let speed = animation.last.pos.distance(pose.pos) / elapsed.max(1e-4);
                 self.add(Shape::Streak { ends: ends(Vec3::Y * 0.8), width: speed * 0.055 }, side.with_alpha(0.6), 0.55);
             }
             Stance::Glide => {
@@ -213,7 +201,7 @@ impl Effects {
                 let (width, color) = if swooping {
                     (0.3, palette::GOLD)
                 } else {
-                    (figure.speed * 0.007, palette::WHITE.with_alpha(0.5))
+                    (animation.speed * 0.007, palette::WHITE.with_alpha(0.5))
                 };
                 for flank in [-1.7, 1.7] {
                     self.add(
@@ -228,7 +216,7 @@ impl Effects {
                 self.burst(pose.pos, 2 * ticks, 6.0, palette::GOLD);
             }
             Stance::Grind => self.burst(pose.pos, ticks, 3.0, palette::RAIL),
-            Stance::Slide if figure.speed > 1.0 => self.burst(pose.pos, ticks, 1.5, palette::WHITE.with_alpha(0.4)),
+            Stance::Slide if animation.speed > 1.0 => self.burst(pose.pos, ticks, 1.5, palette::WHITE.with_alpha(0.4)),
             _ => {}
         }
     }
@@ -267,10 +255,10 @@ fn draw_circle(canvas: &mut Canvas, scene: &Scene) {
 }
 
 /// The reach of anyone who aims a teledash. Only its owner sees where a release would land, and the telepod.
-fn draw_teleports(layers: &mut Layers, scene: &Scene) {
+fn draw_teleports(canvas: &mut Canvas, scene: &Scene) {
     for pose in scene.poses.iter().filter(|pose| pose.marks.contains(Marks::AIMING)) {
         let color = palette::side(scene.side(pose.id)).with_alpha(0.6);
-        layers.glow.ring(pose.pos + Vec3::Y * LIFT, scene.rules.tuning.teledash.range, 0.08, color);
+        canvas.ring(pose.pos + Vec3::Y * LIFT, scene.rules.tuning.teledash.range, 0.08, color);
     }
     let (Some(own), Some(pose), tuning) = (&scene.own, scene.focused(), &scene.rules.tuning) else { return };
     let pod = own.hunter.pod.map(|pod| pod.pos);
@@ -278,10 +266,10 @@ fn draw_teleports(layers: &mut Layers, scene: &Scene) {
     let cursor = own.hunter.cursor.map(|cursor| cursor.destination(pose.pos, body, tuning.teledash.height));
     for at in pod.into_iter().chain(cursor) {
         let color = if ground_under(at, scene).is_some() { palette::KAI } else { palette::DANGER };
-        layers.glow.ring(at + Vec3::Y * LIFT, 0.8, 0.2, color);
-        layers.glow.streak([at, at + Vec3::Y * 3.0], [0.7, 0.2], [color.with_alpha(0.8), color.with_alpha(0.0)]);
+        canvas.ring(at + Vec3::Y * LIFT, 0.8, 0.2, color);
+        canvas.streak([at, at + Vec3::Y * 3.0], [0.7, 0.2], [color.with_alpha(0.8), color.with_alpha(0.0)]);
     }
     if let Some(at) = pod {
-        layers.solid.ball(Affine3A::from_translation(at + Vec3::Y * 0.3), 0.28, palette::WHITE);
+        canvas.ball(at + Vec3::Y * 0.3, 0.28, palette::WHITE);
     }
 }

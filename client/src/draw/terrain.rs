@@ -10,9 +10,9 @@ use swoop_shared::arena::{Arena, Solid};
 use swoop_shared::math::at_height;
 use swoop_shared::rules::Rules;
 
-use super::canvas::level;
-use super::{Canvas, material, palette};
+use super::canvas::{Canvas, level, unlit};
 use crate::graphics::Graphics;
+use crate::palette;
 use crate::scene::Scene;
 
 /// The side of a floor tile. Larger floors get larger tiles, to keep their number within the second.
@@ -49,8 +49,8 @@ pub fn build(
         return;
     }
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let ghost = StandardMaterial { base_color: Color::WHITE.with_alpha(0.2), ..material(AlphaMode::Blend) };
-    let materials = [materials.add(material(AlphaMode::Opaque)), materials.add(ghost)];
+    let ghost = StandardMaterial { base_color: Color::WHITE.with_alpha(0.2), ..unlit(AlphaMode::Blend) };
+    let materials = [materials.add(unlit(AlphaMode::Opaque)), materials.add(ghost)];
     let mut mesh =
         |canvas: &mut Canvas| (Terrain, Mesh3d(meshes.add(canvas.take_mesh())), MeshMaterial3d(materials[0].clone()));
 

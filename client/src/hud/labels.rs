@@ -8,7 +8,7 @@ use swoop_shared::hunter::Stance;
 use swoop_shared::pose::Marks;
 
 use super::pen::Pen;
-use crate::draw::palette;
+use crate::palette;
 use crate::scene::{Scene, Side};
 
 const NUMBER_SECONDS: f32 = 0.8;

@@ -8,7 +8,6 @@ mod score;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-pub use self::pen::title;
 use crate::scene::Scene;
 
 pub fn plugin(app: &mut App) {

@@ -3,18 +3,18 @@
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::Align2;
-use swoop_shared::combat::Slot;
-use swoop_shared::hunter::{Hunter, Stance};
-use swoop_shared::net::client::Status;
+use swoop_net::client::{Session, Status};
+use swoop_shared::hunter::{Hunter, Slot, Stance};
 use swoop_shared::time::DT;
 use swoop_shared::tuning::Tuning;
 
-use super::pen::{Pen, title};
+use super::pen::Pen;
 use crate::bindings::Action;
-use crate::draw::palette;
 use crate::live::Live;
+use crate::palette;
 use crate::scene::Scene;
 use crate::settings::Settings;
+use crate::ui::title;
 
 /// One button's box.
 struct Ability {
@@ -28,11 +28,12 @@ pub fn draw(
     mut contexts: EguiContexts,
     scene: Res<Scene>,
     settings: Res<Settings>,
-    live: Option<NonSendMut<Live>>,
+    session: Res<Session>,
+    live: Option<NonSend<Live>>,
 ) -> Result {
     let (pen, tuning) = (Pen::new(&mut contexts)?, &scene.rules.tuning);
     let key = |action: Action| settings.controls.label(action);
-    let status = live.map(|mut live| live.session().status);
+    let status = live.is_some().then_some(session.status);
     let Some(own) = scene.own.as_ref().filter(|_| status == Some(Status::Playing)) else {
         let notice = match (status, scene.focus) {
             (Some(Status::Playing), Some(id)) => {

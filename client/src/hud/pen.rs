@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Painter, Pos2};
 
-use crate::draw::palette;
+use crate::palette;
 
 /// Sizes and offsets are in pixels of a window 720 high.
 pub struct Pen {
@@ -15,12 +15,6 @@ pub struct Pen {
 pub fn color32(color: Srgba) -> Color32 {
     let [red, green, blue, alpha] = color.to_u8_array();
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
-}
-
-/// `moon_shot` as `Moon shot`.
-pub fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl Pen {

@@ -9,11 +9,12 @@ use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::game::{MatchMode, Phase, Profile, Winner};
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use super::pen::{Pen, title};
+use super::pen::Pen;
 use crate::bindings::Action;
-use crate::controls::Devices;
-use crate::draw::palette;
+use crate::devices::Devices;
+use crate::palette;
 use crate::scene::{Scene, Side};
+use crate::ui::title;
 
 const FEED_TICKS: Tick = 6 * TICK_HZ;
 const FEED_LINES: usize = 5;

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use swoop_shared::edit;
+use swoop_net::join::Order;
+use swoop_output::edit;
 use swoop_shared::file::{FileError, Source};
-use swoop_shared::net::join::Order;
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::{Key, Tuning};
 use toml::{Table, Value};

@@ -5,20 +5,20 @@ use std::net::{Ipv4Addr, SocketAddr};
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, RichText, Ui};
+use swoop_net::client::Session;
+use swoop_net::join::DEFAULT_PORT;
+use swoop_net::protocol::Request;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::client::Status;
-use swoop_shared::net::join::DEFAULT_PORT;
-use swoop_shared::net::protocol::Request;
 use swoop_shared::tuning::{Kit, Tuning};
 
-use super::Panels;
 use super::options::{self, Rebinding};
 use crate::args::Args;
-use crate::hud::title;
-use crate::live::{Destination, Live, Plan};
+use crate::joining::Next;
+use crate::live::Live;
+use crate::plan::{Destination, Plan};
 use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::viewer::Viewer;
+use crate::ui::{Panels, Trouble, title};
 
 const WIDTH: f32 = 380.0;
 
@@ -40,26 +40,19 @@ pub struct Menu {
     rebinding: Option<Rebinding>,
     /// The settings as they were last saved.
     saved: Option<Settings>,
-    /// Why the last attempt failed, and what to try again.
-    trouble: Option<(String, Option<Plan>)>,
 }
 
 pub fn draw(
     mut contexts: EguiContexts,
     scene: Option<Res<Scene>>,
-    mut live: Option<NonSendMut<Live>>,
+    mut session: ResMut<Session>,
+    live: Option<NonSend<Live>>,
     (mut menu, mut panels, mut settings, mut args): (ResMut<Menu>, ResMut<Panels>, ResMut<Settings>, ResMut<Args>),
     devices: options::Listening,
     mut commands: Commands,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    if let Some(live) = &mut live
-        && let Status::Lost(reason) = live.session().status
-    {
-        menu.trouble = Some((format!("Disconnected: {reason}."), Some(live.plan.clone())));
-        commands.queue(|world: &mut World| drop(world.remove_non_send::<Live>()));
-    }
-    panels.menu |= menu.trouble.is_some() || (live.is_none() && !devices.watching_replay());
+    panels.menu |= panels.trouble.is_some() || (live.is_none() && !devices.watching_replay());
     if !panels.menu {
         (menu.page, menu.rebinding) = (Page::Main, None);
         return Ok(());
@@ -75,10 +68,10 @@ pub fn draw(
             .max_height(context.content_rect().height() - 80.0)
             .min_scrolled_height(600.0)
             .show(ui, |ui| {
-                if let Some((why, again)) = menu.trouble.clone() {
+                if let Some(Trouble { why, again }) = panels.trouble.clone() {
                     ui.colored_label(Color32::LIGHT_RED, why);
                     chosen = again.filter(|_| big_button(ui, "Rejoin")).map(Ok);
-                    menu.trouble.take_if(|_| big_button(ui, "Menu"));
+                    panels.trouble.take_if(|_| big_button(ui, "Menu"));
                     return;
                 }
                 let plan =
@@ -104,7 +97,7 @@ pub fn draw(
                         chosen = join_page(ui, &mut menu, &mut settings, &mut args)
                             .map(|destination| plan(destination, &args, &settings, menu.spectate))
                     }
-                    Page::Hunter => hunter_page(ui, scene.as_deref(), &mut settings, live.as_deref_mut()),
+                    Page::Hunter => hunter_page(ui, scene.as_deref(), &mut settings, &mut session),
                     Page::Settings => options::draw(ui, &mut settings, &mut menu.rebinding, &devices),
                 }
                 if menu.page != Page::Main && big_button(ui, "Back") {
@@ -118,27 +111,11 @@ pub fn draw(
         settings.save().unwrap_or_else(|error| panels.tell(error.0));
     }
     match chosen {
-        Some(Ok(plan)) => commands.queue(|world: &mut World| start(plan, world)),
-        Some(Err(why)) => menu.trouble = Some((why, None)),
+        Some(Ok(plan)) => commands.insert_resource(Next::Play(plan)),
+        Some(Err(why)) => panels.trouble = Some(Trouble { why, again: None }),
         None => {}
     }
     Ok(())
-}
-
-/// The match being played goes on if the new one cannot start, unless it holds the port that the new one needs.
-fn start(plan: Plan, world: &mut World) {
-    if matches!(plan.destination, Destination::Embedded { bind: Some(_), .. }) {
-        world.remove_non_send::<Live>();
-    }
-    let started = Live::start(plan.clone());
-    world.resource_mut::<Panels>().menu = false;
-    world.resource_mut::<Menu>().trouble =
-        started.as_ref().err().map(|error| (format!("Cannot play: {error}."), Some(plan)));
-    if let Ok(live) = started {
-        live.invitation().into_iter().for_each(|invitation| world.resource_mut::<Panels>().tell(invitation));
-        world.remove_resource::<Viewer>();
-        world.insert_non_send(live);
-    }
 }
 
 fn big_button(ui: &mut Ui, text: &str) -> bool {
@@ -160,7 +137,7 @@ fn main_page(
     leads_to(ui, "Pick a hunter", Page::Hunter);
     leads_to(ui, "Settings", Page::Settings);
     if big_button(ui, "Quit") {
-        commands.write_message(AppExit::Success);
+        commands.insert_resource(Next::Quit);
     }
     ui.weak("F1 tuning · F2 network · F3 onset policy · F8 save a replay");
     practise.then(|| {
@@ -212,7 +189,7 @@ fn join_page(
     big_button(ui, "Join").then(|| settings.server.trim().parse().map(|address| args.server(address)))
 }
 
-fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, mut live: Option<&mut Live>) {
+fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, session: &mut Session) {
     let defaults = Tuning::default();
     let tuning = scene.map_or(&defaults, |scene| &scene.rules.tuning);
     for kit in tuning.playable() {
@@ -226,7 +203,7 @@ fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, mut 
             .clicked()
         {
             settings.hunter = name.to_owned();
-            live.iter_mut().for_each(|live| live.session().request(Request::Hunter(kit)));
+            session.request(Request::Hunter(kit));
         }
         ui.label(describe(&tuning.hunter[kit], tuning));
     }

@@ -13,28 +13,12 @@ use std::time::SystemTime;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use swoop_shared::output::{Output, cannot_write};
-use swoop_shared::replay::EXTENSION;
+use swoop_output::{Output, cannot_write};
+use swoop_replay::EXTENSION;
 
 use crate::live::Live;
 use crate::scene::Scene;
-
-const TOAST_SECONDS: f32 = 8.0;
-
-#[derive(Resource, Default)]
-pub struct Panels {
-    pub menu: bool,
-    tuning: bool,
-    network: bool,
-    /// A line of news, and the seconds for which it still shows.
-    toast: (String, f32),
-}
-
-impl Panels {
-    fn tell(&mut self, news: impl Into<String>) {
-        self.toast = (news.into(), TOAST_SECONDS);
-    }
-}
+use crate::ui::Panels;
 
 pub fn plugin(app: &mut App) {
     let in_scene = (tuning::draw, network::draw, timeline::draw).chain().run_if(resource_exists::<Scene>);

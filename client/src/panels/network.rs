@@ -6,13 +6,14 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{Line, Plot, Points};
-use swoop_shared::net::client::{Correction, Headless, Journal, Mailbox, Session, View};
-use swoop_shared::net::link::{LinkSpec, PRESETS};
+use swoop_net::client::{ClientState, Correction};
+use swoop_net::link::{LinkSpec, PRESETS};
+use swoop_net::udp::UdpLink;
 
-use super::Panels;
 use crate::graphics::Graphics;
 use crate::live::Live;
 use crate::scene::Scene;
+use crate::ui::Panels;
 
 const HISTORY_SECONDS: f64 = 30.0;
 const SAMPLE_SECONDS: f64 = 0.5;
@@ -20,7 +21,7 @@ const LISTED: usize = 4;
 
 #[derive(Default)]
 pub struct History {
-    /// Each with its time: the round trip in ms, the percentage of frames lost, and kB/s down and up.
+    /// Each with its time: the round trip in ms, the percentage of snapshots lost, and kB/s down and up.
     samples: VecDeque<(f64, [f64; 4])>,
     corrections: VecDeque<(f64, Correction)>,
     /// The time, the newest frame's tick and the byte counts at the last sample, and the frames that have come since.
@@ -29,8 +30,8 @@ pub struct History {
 }
 
 impl History {
-    fn read(&mut self, client: &Headless, now: f64) {
-        let (journal, mailbox, view) = (client.get::<Journal>(), client.get::<Mailbox>(), client.get::<View>());
+    fn read(&mut self, client: &ClientState, now: f64) {
+        let (journal, mailbox, view) = (&client.log, &client.packets, &client.view);
         self.frames += journal.frames.len();
         self.corrections.extend(journal.correction.map(|correction| (now, correction)));
         let ((then, tick, bytes), totals) = (self.mark, [mailbox.bytes_down, mailbox.bytes_up]);
@@ -38,7 +39,7 @@ impl History {
             let sent = (f64::from(view.newest().saturating_sub(tick)) / view.interval()).floor();
             let loss = if sent > 0.0 { (1.0 - self.frames as f64 / sent).max(0.0) * 100.0 } else { 100.0 };
             let [down, up] = [0, 1].map(|way| (totals[way] - bytes[way]) as f64 / (now - then) / 1e3);
-            let rtt = client.get::<Session>().round_trip.unwrap_or_default().as_secs_f64() * 1e3;
+            let rtt = client.session.round_trip.unwrap_or_default().as_secs_f64() * 1e3;
             self.samples.extend((tick > 0).then_some((now, [rtt, loss, down, up])));
             (self.mark, self.frames) = ((now, view.newest(), totals), 0);
         }
@@ -52,7 +53,7 @@ impl History {
             self.samples.iter().map(|(_, values)| values[1]).sum::<f64>() / self.samples.len().max(1) as f64;
         let graphs: [(String, &[usize]); 3] = [
             (format!("Round trip: {:.0} ms", latest[0]), &[0]),
-            (format!("Frames lost: {mean_loss:.1}%"), &[1]),
+            (format!("Snapshots lost: {mean_loss:.1}%"), &[1]),
             (format!("Down {:.1} kB/s, up {:.1} kB/s", latest[2], latest[3]), &[2, 3]),
         ];
         for (index, (heading, columns)) in graphs.into_iter().enumerate() {
@@ -95,15 +96,17 @@ fn graph<'a>(index: usize, least_top: f64) -> Plot<'a> {
 pub fn draw(
     mut contexts: EguiContexts,
     (time, scene, graphics): (Res<Time<Real>>, Res<Scene>, Res<Graphics>),
-    live: Option<NonSendMut<Live>>,
+    client: ClientState,
+    (live, udp): (Option<NonSendMut<Live>>, Option<ResMut<UdpLink>>),
     mut panels: ResMut<Panels>,
     mut history: Local<History>,
 ) -> Result {
-    let (context, Some(mut live), now) = (contexts.ctx_mut()?, live, time.elapsed_secs_f64()) else { return Ok(()) };
-    if live.is_added() {
+    let (context, now) = (contexts.ctx_mut()?, time.elapsed_secs_f64());
+    let (Some(mut live), Some(mut udp)) = (live, udp) else { return Ok(()) };
+    if udp.is_added() {
         *history = History::default();
     }
-    history.read(&live.remote().client, now);
+    history.read(&client, now);
 
     let (right, height) = (context.content_rect().right(), context.content_rect().height() - 70.0);
     egui::Window::new("Network")
@@ -112,9 +115,8 @@ pub fn draw(
         .default_size([300.0, height])
         .vscroll(true)
         .show(context, |ui| {
-            let mut link = live.plan.link;
-            edit_link(ui, &mut link);
-            live.set_link(link);
+            edit_link(ui, &mut live.plan.link);
+            udp.set_spec(live.plan.link);
             ui.checkbox(&mut live.show_ghost, "Show the server's ghost of me");
             let policy = format!("{:?}", scene.rules.tuning.onset.slow).to_lowercase();
             ui.label(format!("Slows are {policy}. F3 flips that."));

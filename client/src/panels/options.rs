@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use swoop_shared::net::join::MAX_NAME_CHARS;
+use swoop_net::join::MAX_NAME_CHARS;
 
 use crate::bindings::{ACTIONS, Action, Control, button_label};
 use crate::settings::{Preset, Settings};

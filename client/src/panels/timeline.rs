@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2};
 
-use crate::controls::Devices;
+use crate::devices::Devices;
 use crate::scene::Scene;
 use crate::viewer::Viewer;
 

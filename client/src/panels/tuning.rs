@@ -6,16 +6,17 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
-use swoop_shared::net::join::Order;
+use swoop_net::client::Session;
+use swoop_net::join::Order;
 use swoop_shared::tuning::{Key, Policy, Tuning};
 use toml::{Table, Value};
 
+use super::curve;
 use super::draft::{Draft, value_at};
-use super::{Panels, curve};
 use crate::args::Args;
-use crate::hud::title;
 use crate::live::Live;
 use crate::scene::Scene;
+use crate::ui::{Panels, title};
 
 #[derive(Default)]
 pub struct State {
@@ -28,6 +29,7 @@ pub struct State {
 pub fn draw(
     mut contexts: EguiContexts,
     (scene, args, keys): (Res<Scene>, Res<Args>, Res<ButtonInput<KeyCode>>),
+    session: Res<Session>,
     live: Option<NonSendMut<Live>>,
     mut panels: ResMut<Panels>,
     state: Local<State>,
@@ -35,7 +37,7 @@ pub fn draw(
     let (context, Some(mut live), mut state) = (contexts.ctx_mut()?, live, state) else { return Ok(()) };
     let State { draft, search, file, measured } = &mut *state;
     // An edit starts from the newest values, though they may have yet to apply.
-    let announced = Arc::clone(live.session().announced());
+    let announced = Arc::clone(session.announced());
     if keys.just_pressed(KeyCode::F3) {
         panels.tell(flip_onset(&mut live, &announced.tuning));
     }

@@ -10,15 +10,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
+use swoop_net::client::{Session, Status};
+use swoop_net::headless::Remote;
+use swoop_net::join::{Contact, Hello, Order};
+use swoop_net::link::LinkSpec;
+use swoop_net::udp::Connection;
 use swoop_server::generate_secret;
 use swoop_shared::arena::built_in;
-use swoop_shared::net::client::{Remote, Session, Status};
-use swoop_shared::net::join::{Contact, Hello, Order};
-use swoop_shared::net::link::LinkSpec;
 use swoop_shared::time::{TICK, TICK_HZ};
-use swoop_shared::trial::tiled_expanse;
 
-use crate::bout::BotDriver;
+use super::large_arena::tiled_expanse;
 use crate::process::{cpu_time, resident_mb};
 use crate::swarm::Swarm;
 
@@ -85,7 +86,7 @@ pub fn waits(program: &Path, link: LinkSpec) -> Result<Vec<Wait>> {
     let (_server, contact) = Running::start(program, "playground")?;
     let join = || {
         let hello = Hello { name: "Bench".to_owned(), ..Hello::default() };
-        let mut remote = Remote::join(&contact, &hello, link, 0, |_| anyhow::Ok(BotDriver::default()))?;
+        let mut remote = Remote::new(Connection::open(&contact, &hello, link, 0)?);
         play_until(&mut remote, |session| session.status == Status::Playing).map(|()| remote)
     };
     let (mut player, mut waits) = (join()?, Vec::new());

@@ -1,6 +1,7 @@
 //! What Swoop costs: bot matches in virtual time, a rollback, and the real server's process over loopback UDP.
 
 mod hosted;
+mod large_arena;
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -11,13 +12,14 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use lightyear::prelude::{PredictionManager, PredictionMetrics, RollbackMode};
 use serde::Serialize;
+use swoop_net::link::LinkSpec;
 use swoop_server::Config;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::link::LinkSpec;
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK, TICK_HZ};
 
 use self::hosted::{ProcessCost, Wait};
+pub use self::large_arena::tiled_expanse;
 use crate::bout::Bout;
 use crate::stats::{quantile, ratio};
 use crate::summary::Percentiles;

@@ -6,9 +6,9 @@ use anyhow::Result;
 use swoop_lab::bout::Bout;
 use swoop_lab::league::{self, League};
 use swoop_lab::swarm::Swarm;
+use swoop_net::join::{Address, Contact};
+use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
-use swoop_shared::net::join::{Address, Contact};
-use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::time::TICK_HZ;
 
 use super::{print, progress, require_none, require_winnable};

@@ -5,8 +5,8 @@ use std::env;
 use anyhow::Result;
 use swoop_lab::bench::Bench;
 use swoop_lab::soak::Soak;
+use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
-use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 
 use super::bots::{Common, seconds_as_ticks};
 use super::{print, progress, require_none};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use swoop_lab::scenario::extract;
+use swoop_replay::{FORMAT, Replay, Rerun};
 use swoop_shared::file::Source;
-use swoop_shared::replay::{FORMAT, Replay, Rerun};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 

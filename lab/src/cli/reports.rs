@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use swoop_lab::compare::{self, Limits};
 use swoop_lab::{page, report};
+use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs, mode_parser};
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use swoop_lab::check::{Kind, check};
 use swoop_lab::scenario::{Run, Scenario, find_files};
+use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::file::FileError;
-use swoop_shared::net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::tuning::Tuning;
 
 use super::{progress, remark};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use swoop_shared::file::{FileError, Flaw, Source, find_name, require};
 
-use super::{Comparison, Metric};
+use super::comparison::{Comparison, Metric};
 
 #[derive(Debug, Default)]
 pub struct Limits {

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::Comparison;
+use super::comparison::Comparison;
 use crate::page::page;
 
 impl Comparison {

@@ -2,7 +2,8 @@
 
 use swoop_shared::trial::GlideTicks;
 
-use super::{Cell, Kind, LinkReport, Mechanic, Report, length, percent};
+use super::figures::{Kind, LinkReport, Mechanic, Report, length, percent};
+use super::matrix::Cell;
 
 /// A move that succeeds less often than this is unreliable.
 pub(super) const RELIABLE: f64 = 0.95;

@@ -13,8 +13,9 @@ use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 
 use super::drills::{Drill, HIT_TICK, Moment, TRIAL_TICKS};
+use crate::driver::Reflex;
 use crate::meter::WRONG;
-use crate::probe::{Reflex, WARM_UP_TICKS};
+use crate::probe::WARM_UP_TICKS;
 use crate::stage::{Network, Stage};
 
 /// Longer than any client predicts ahead, so that each trial's start is predicted.

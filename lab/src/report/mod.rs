@@ -1,32 +1,32 @@
 //! The latency report: what each mechanic does on each link. Every figure comes from running the shipped netcode.
 
 mod drills;
+mod figures;
 mod findings;
 mod matrix;
 mod page;
 
-use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use serde::Serialize;
+use swoop_net::link::{LinkSpec, PRESETS};
 use swoop_server::Config;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::link::{LinkSpec, PRESETS};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::{AttackKind, Policy, Tuning};
 
 use self::drills::Drill;
+pub use self::figures::{FightCount, Fights, Kind, LinkReport, Mechanic, Report};
 pub use self::matrix::Cell;
 use crate::bout::Bout;
 use crate::league;
-use crate::probe::{Blow, Onsets, attack_a_strafer, hit_a_runner};
+use crate::probe::{Blow, attack_a_strafer, hit_a_runner};
 use crate::stage::Network;
-use crate::stats::{Estimate, ratio};
-use crate::summary::{Percentiles, Summary};
+use crate::stats::Estimate;
+use crate::summary::Summary;
 
 const PLAYERS: usize = 8;
 const MATCH_SECONDS: u32 = 30;
@@ -44,70 +44,6 @@ pub struct Plan {
     pub links: Vec<(String, LinkSpec)>,
     pub trials: u32,
     pub seed: u64,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Report {
-    pub findings: Vec<String>,
-    pub mechanics: Vec<Mechanic>,
-    pub links: Vec<LinkReport>,
-    pub fights: Fights,
-    pub violations: Vec<String>,
-    #[serde(skip)]
-    tuning: Tuning,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Mechanic {
-    pub name: String,
-    /// False if the drill fails under this tuning even with no network.
-    pub possible: bool,
-    pub kind: Kind,
-    /// One for each link.
-    pub cells: Vec<Cell>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// The player's own move.
-    Move,
-    /// Something that the server does to the player.
-    Imposed,
-    /// A trial is an attack that hit on the attacker's screen.
-    Attack,
-}
-
-#[derive(Debug, Serialize)]
-pub struct LinkReport {
-    pub name: String,
-    pub rtt_ms: f64,
-    pub loss_percent: f64,
-    /// A major slow on a running victim, under each onset policy.
-    pub scheduled: Onsets,
-    pub immediate: Onsets,
-    /// The rest is from a bot match.
-    pub down_bytes_per_s: f64,
-    pub up_bytes_per_s: f64,
-    pub server_tick_us: Percentiles,
-    pub starved_frames: f64,
-    pub corrections_a_player_a_minute: f64,
-}
-
-/// The share of fights that end in a kill rather than an escape, over whole brawls.
-#[derive(Debug, Serialize)]
-pub struct Fights {
-    pub with_hit_slow: FightCount,
-    pub without_hit_slow: FightCount,
-    /// With less without, seed by seed.
-    pub difference: Estimate,
-}
-
-#[derive(Debug, Serialize)]
-pub struct FightCount {
-    pub kills: u64,
-    pub escapes: u64,
-    pub concluded: Estimate,
 }
 
 impl Plan {
@@ -253,46 +189,5 @@ impl Plan {
             seed: self.seed,
             ..Config::new(Arc::new(Rules { tuning, arena: self.rules.arena.clone() }), MatchMode::Brawl)
         }
-    }
-}
-
-impl Cell {
-    pub fn success(&self) -> f64 {
-        ratio(self.succeeded.into(), self.trials.into())
-    }
-
-    /// The largest correction, in words. `None` when there was none.
-    fn correction(&self) -> Option<String> {
-        (self.corrected > 0).then(|| length(self.worst_error_m.into()))
-    }
-}
-
-fn length(metres: f64) -> String {
-    if metres < 0.995 { format!("{:.0} cm", metres * 100.0) } else { format!("{metres:.1} m") }
-}
-
-/// Rounds down, so that only everything is 100%.
-fn percent(share: f64) -> String {
-    format!("{:.0}%", (share * 100.0 + 1e-9).floor())
-}
-
-/// The findings, and the matrix as a Markdown table.
-impl Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.findings.iter().try_for_each(|finding| writeln!(out, "- {finding}"))?;
-        let mut row = |name: &str, cells: Vec<String>| {
-            write!(out, "\n| {name:<22} |{}", cells.iter().map(|cell| format!(" {cell:<12} |")).collect::<String>())
-        };
-        row("", self.links.iter().map(|link| link.name.clone()).collect())?;
-        row(&"-".repeat(22), vec!["-".repeat(12); self.links.len()])?;
-        for mechanic in &self.mechanics {
-            let text = |cell: &Cell| match cell.correction() {
-                _ if !mechanic.possible => "n/a".to_owned(),
-                Some(correction) => format!("{} · {correction}", percent(cell.success())),
-                None => percent(cell.success()),
-            };
-            row(&mechanic.name, mechanic.cells.iter().map(text).collect())?;
-        }
-        Ok(())
     }
 }

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use maud::{Markup, PreEscaped, html};
 
+use super::figures::{FightCount, Kind, Mechanic, Report, length, percent};
 use super::findings::RELIABLE;
-use super::{Cell, FightCount, Kind, Mechanic, Report, length, percent};
+use super::matrix::Cell;
 use crate::page::page;
 use crate::plot::{self, Chart, Series};
 

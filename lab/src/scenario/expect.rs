@@ -9,7 +9,7 @@ use swoop_shared::file::{Flaw, find_name, require};
 use swoop_shared::hunter::Stance;
 use swoop_shared::time::Tick;
 
-use super::file::require_tick;
+use super::ticks::require_tick;
 use super::trace::{FIELDS, Line};
 
 /// An `[[expect]]` table as it is written.

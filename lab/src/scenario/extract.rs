@@ -7,11 +7,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use swoop_replay::{Replay, Rerun};
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, MAX_FILE_BYTES, Source};
 use swoop_shared::game::{Command, Match, Player};
 use swoop_shared::input::Input;
-use swoop_shared::replay::{Replay, Rerun};
 use swoop_shared::time::Tick;
 
 use super::file::Scenario;

@@ -10,7 +10,7 @@ use swoop_shared::file::{FileError, Flaw, Source, each, require};
 use swoop_shared::game::{Entry, Hit, MAX_PLAYERS, MatchMode};
 use swoop_shared::math::Vec3;
 use swoop_shared::rules::Rules;
-use swoop_shared::time::{TICK_HZ, Tick};
+use swoop_shared::time::Tick;
 use swoop_shared::tuning::Tuning;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -18,9 +18,8 @@ use toml::de::{DeTable, DeValue};
 use super::expect::{Expect, Expectation};
 use super::resume::Resume;
 use super::script::{Change, Script};
+use super::ticks::{MAX_TICKS, require_tick};
 
-/// An hour.
-pub(super) const MAX_TICKS: Tick = 3600 * TICK_HZ;
 const MAX_SPEED: f32 = 200.0;
 
 #[derive(Clone)]
@@ -82,16 +81,6 @@ struct Damage {
     from: Coords<2>,
     #[serde(default)]
     knockback: f32,
-}
-
-pub(super) fn require_tick(tick: f32, key: &str, last: Tick) -> Result<Tick, Flaw> {
-    let within = tick.fract() == 0.0 && (0.0..=last as f32).contains(&tick);
-    require(
-        within,
-        key,
-        format!("is {tick}; it must be a whole number from 0 to {last}, to lie within the scenario's ticks"),
-    )?;
-    Ok(tick as Tick)
 }
 
 impl Scenario {

@@ -6,6 +6,7 @@ mod file;
 mod resume;
 mod run;
 mod script;
+mod ticks;
 mod trace;
 
 pub use self::expect::Expectation;

@@ -12,7 +12,10 @@ use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::Vec3;
 use swoop_shared::time::Tick;
 
-use super::{Line, Resume, Scenario, ScriptDriver};
+use super::file::Scenario;
+use super::resume::Resume;
+use super::script::ScriptDriver;
+use super::trace::Line;
 use crate::stage::{Network, Stage};
 
 /// Longer than any client predicts ahead. Staging gives this much notice, and an overruled hunter this long to recover.

@@ -2,15 +2,15 @@
 
 use bevy::prelude::Resource;
 use serde::Deserialize;
+use swoop_bots::Senses;
 use swoop_shared::arena::layout::Coords;
-use swoop_shared::bots::Senses;
 use swoop_shared::file::{Flaw, each, find_name, require};
-use swoop_shared::input::{BUTTONS, Buttons, Input};
+use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::Vec2;
-use swoop_shared::net::client::Driver;
 use swoop_shared::time::Tick;
 
-use super::file::{MAX_TICKS, require_tick};
+use super::ticks::{MAX_TICKS, require_tick};
+use crate::driver::Driver;
 
 /// Where the columns of an input that `client` gives begin.
 const CLIENT_COLUMNS: usize = 5;
@@ -66,8 +66,7 @@ impl Script {
 /// The entry of `input` that turns one input into another, if they differ.
 pub(super) fn describe_change(tick: Tick, before: Input, after: Input) -> Option<String> {
     let keys = |input: Input| {
-        let hold: Vec<&str> =
-            BUTTONS.iter().filter(|(_, button)| input.buttons.contains(*button)).map(|(name, _)| *name).collect();
+        let hold: Vec<String> = input.buttons.named().map(|(name, _)| name).collect();
         let client = &input.columns()[CLIENT_COLUMNS..];
         [
             format!("move = {:.3}", input.stated_movement()),
@@ -82,8 +81,9 @@ pub(super) fn describe_change(tick: Tick, before: Input, after: Input) -> Option
 }
 
 fn button(name: &str) -> Result<Buttons, Flaw> {
-    let found = find_name(name, BUTTONS.map(|(name, _)| name)).map_err(Flaw::new)?;
-    Ok(BUTTONS[found].1)
+    let buttons: Vec<(String, Buttons)> = Buttons::all().named().collect();
+    let found = find_name(name, buttons.iter().map(|(name, _)| name.as_str())).map_err(Flaw::new)?;
+    Ok(buttons[found].1)
 }
 
 /// Plays a script from the server's tick `start`.

@@ -1,17 +1,16 @@
 //! Joining, leaving, dying and going down, in any order.
 
-use swoop_lab::probe::Reflex;
+use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
+use swoop_net::join::Order;
+use swoop_net::link::LinkSpec;
 use swoop_server::{Config, Game};
-use swoop_shared::combat::Effect;
 use swoop_shared::event::{Event, Events};
 use swoop_shared::game::{Entry, Hit, MatchMode, Phase};
-use swoop_shared::hunter::Hunter;
+use swoop_shared::hunter::{Effect, Hunter};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3};
-use swoop_shared::movement::step;
-use swoop_shared::net::join::Order;
-use swoop_shared::net::link::LinkSpec;
+use swoop_shared::step;
 
 use crate::{YARD, game_of, hello, play, rules, yard};
 

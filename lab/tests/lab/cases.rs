@@ -5,19 +5,20 @@ use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use lightyear::prelude::{PredictionManager, PredictionMetrics, RollbackMode};
-use swoop_lab::probe::{Reflex, level_stage};
+use swoop_bots::Senses;
+use swoop_lab::driver::{Driver, Reflex};
+use swoop_lab::probe::level_stage;
 use swoop_lab::rig::Rig;
 use swoop_lab::stage::Stage;
+use swoop_net::client::{Journal, Prediction, Status, View};
+use swoop_net::join::{Hello, Refusal};
+use swoop_net::link::LinkSpec;
+use swoop_net::protocol::{PackedRules, Request};
 use swoop_server::{Config, Game};
-use swoop_shared::bots::Senses;
 use swoop_shared::game::{Cause, Entry, Hit, MatchMode};
 use swoop_shared::hunter::Stance;
 use swoop_shared::input::{Buttons, Input, Latch};
 use swoop_shared::math::{Vec2, Vec3};
-use swoop_shared::net::client::{Driver, Journal, Prediction, Status, View};
-use swoop_shared::net::join::{Hello, Refusal};
-use swoop_shared::net::link::LinkSpec;
-use swoop_shared::net::protocol::{PackedRules, Request};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK;
 use swoop_shared::tuning::Tuning;
@@ -286,7 +287,7 @@ fn a_client_changes_hunter_between_lives_and_predicts_the_respawn() {
     stage.run(30);
     stage.rig_mut().unwrap().peers[0]
         .client
-        .get_mut::<swoop_shared::net::client::Session>()
+        .get_mut::<swoop_net::client::Session>()
         .request(Request::Hunter(kit("rudra")));
     *stage.driver(0) = Reflex::runner();
     stage.run(240);

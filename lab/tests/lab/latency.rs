@@ -1,6 +1,7 @@
 //! What being hit, and hitting, are like under latency.
 
-use swoop_lab::probe::{Blow, Reflex, attack_a_strafer, hit_a_runner, level_stage};
+use swoop_lab::driver::Reflex;
+use swoop_lab::probe::{Blow, attack_a_strafer, hit_a_runner, level_stage};
 use swoop_shared::game::Cause;
 use swoop_shared::math::Vec3;
 use swoop_shared::tuning::Tuning;

@@ -1,13 +1,13 @@
 //! A live change reaches everything that it describes, and all that still waits to happen.
 
-use swoop_lab::probe::Reflex;
+use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
+use swoop_net::client::{Prediction, Ticket};
 use swoop_server::{Config, Game};
 use swoop_shared::event::Event;
 use swoop_shared::game::{Hit, MatchMode, Winner};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3};
-use swoop_shared::net::client::{Prediction, Ticket};
 
 use crate::{YARD, game_of, hello, link, play, rules, yard};
 

@@ -20,13 +20,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use swoop_lab::stage::Network;
+use swoop_net::join::Hello;
+use swoop_net::link::LinkSpec;
 use swoop_server::{Config, Game};
 use swoop_shared::arena::Arena;
 use swoop_shared::event::Event;
 use swoop_shared::file::Source;
 use swoop_shared::game::{Entry, MatchMode};
-use swoop_shared::net::join::Hello;
-use swoop_shared::net::link::LinkSpec;
 use swoop_shared::rules::Rules;
 use swoop_shared::trial::level_ground;
 use swoop_shared::tuning::Tuning;

@@ -5,11 +5,11 @@ use swoop_lab::bout::Bout;
 use swoop_lab::league::{self, League};
 use swoop_lab::stage::Network;
 use swoop_lab::summary::Summary;
+use swoop_net::link::PRESETS;
 use swoop_server::Config;
 use swoop_shared::arena::Arena;
 use swoop_shared::file::Source;
 use swoop_shared::game::MatchMode;
-use swoop_shared::net::link::PRESETS;
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use swoop_lab::compare::Limits;
 use swoop_lab::scenario::Scenario;
+use swoop_replay::{Replay, Rerun};
 use swoop_shared::arena::Arena;
 use swoop_shared::file::Source;
-use swoop_shared::replay::{Replay, Rerun};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 use swoop_tests::stored;

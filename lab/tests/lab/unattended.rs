@@ -4,13 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use swoop_lab::probe::Reflex;
+use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
+use swoop_net::client::{Prediction, View};
+use swoop_output::Output;
+use swoop_replay::Replay;
 use swoop_server::Recording;
 use swoop_shared::game::{Match, MatchMode};
-use swoop_shared::net::client::{Prediction, View};
-use swoop_shared::output::Output;
-use swoop_shared::replay::{self, Replay};
 use swoop_shared::time::TICK_HZ;
 use swoop_tests::{PATIENCE, eventually};
 
@@ -77,7 +77,7 @@ fn each_match_that_an_admin_starts_gets_a_file() {
 fn the_match_after_a_full_disk_is_recorded() {
     let (folder, (mut game, _)) = (tempfile::tempdir().unwrap(), game_of(yard(MatchMode::Brawl, ""), ["shiv"]));
     let disk = |folder: &Path, name: &str| match name.contains("brawl") {
-        true => replay::create(Path::new("/dev/full")),
+        true => swoop_replay::create(Path::new("/dev/full")),
         false => Output::create_in(folder, name),
     };
     game.recording = Some(Recording::with_disk(folder.path().to_owned(), Arc::new(disk), &game.game));

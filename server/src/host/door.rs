@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use bevy::log::warn;
 use rand::seq::IndexedRandom;
-use swoop_shared::net::join::{Channel, LONG, Refusal, Role, SHORT};
+use swoop_net::join::{Channel, MAX_HELLO_BYTES, Refusal, Role};
+use swoop_net::protocol::MAX_RULES_BYTES;
 
 use super::monitor::Monitor;
 use super::tcp::{self, Acceptor, lock};
@@ -61,7 +62,7 @@ impl Door {
         };
         match Channel::answer(stream, secret, |role, right| self.judge(from, role, right))? {
             Some((mut channel, Role::Player)) => {
-                let hello = channel.receive_sealed(SHORT)?;
+                let hello = channel.receive_sealed(MAX_HELLO_BYTES)?;
                 let reservation = Arc::new(OnceLock::new());
                 let held = Arc::clone(&reservation);
                 let is_waiting = Box::new(move || held.get().is_none_or(is_open));
@@ -72,7 +73,7 @@ impl Door {
                 sent
             }
             Some((mut channel, Role::Admin)) => {
-                let order = channel.receive_sealed(LONG)?;
+                let order = channel.receive_sealed(MAX_RULES_BYTES)?;
                 channel.send_sealed(&self.ask(|server| server.obey(order))?)
             }
             None => Ok(()),

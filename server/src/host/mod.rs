@@ -8,16 +8,15 @@ mod tcp;
 mod udp;
 mod watcher;
 
-use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use swoop_shared::net::Bytes;
-use swoop_shared::net::join::Address;
+use swoop_net::Bytes;
+use swoop_net::join::Address;
 
 pub use self::agones::Agones;
 pub use self::door::{Secrets, generate_secret};

@@ -11,7 +11,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use swoop_shared::net::join::Address;
+use swoop_net::join::Address;
 
 use super::tcp::{self, Acceptor, BindError};
 

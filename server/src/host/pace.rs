@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use swoop_shared::net::TIMEOUT;
+use swoop_net::TIMEOUT;
 use swoop_shared::time::TICK;
 
 /// How long a frame that catches up should take.

@@ -1,14 +1,13 @@
 //! Takes TCP connections, each on a thread of its own, so that a slow one holds up neither the tick nor the next.
 
 use std::collections::HashMap;
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
-use swoop_shared::net::join::Address;
+use swoop_net::join::Address;
 
 /// The most exchanges under way at once: in all, and from one address.
 const MAX_CALLS: usize = 256;

@@ -4,7 +4,7 @@ use std::io::{self, IoSliceMut};
 use std::net::{SocketAddr, UdpSocket};
 
 use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
-use swoop_shared::net::MAX_PACKET_BYTES;
+use swoop_net::MAX_PACKET_BYTES;
 
 use crate::server::Route;
 

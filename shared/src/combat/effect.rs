@@ -1,81 +1,13 @@
-//! Effects that the server imposes on a hunter, and the agenda in which they wait for their onset.
-//!
-//! An effect that begins at the hit lies in the victim's predicted past, and yanks the victim back. One that waits
-//! in the hunter's own state reaches the client first, and is then predicted like anything else.
-
-use serde::{Deserialize, Serialize};
+//! What each of the effects that the server imposes does to a hunter, when it begins.
 
 use crate::arena::Arena;
-use crate::event::{Event, Events, PlayerId};
-use crate::hunter::{Hunter, Mode};
+use crate::context::Step;
+use crate::event::{Event, Events};
+use crate::hunter::{Agenda, Air, Effect, Hunter, Mode};
 use crate::input::Input;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, yaw_of};
-use crate::movement::{Air, Step, rail};
-use crate::time::count_down;
+use crate::movement::rail;
 use crate::tuning::{PartId, Tuning};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Effect {
-    MinorSlow,
-    MajorSlow,
-    /// The level velocity to be thrown back with.
-    Knockback(Vec2),
-    Spike,
-    Charge(u16),
-    Down,
-    Revive,
-    Death {
-        by: Option<PlayerId>,
-    },
-    Spawn {
-        kit: PartId,
-        at: Vec3,
-        vel: Vec3,
-    },
-}
-
-/// The effects that wait, each with the ticks until it begins.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Agenda([Option<(u16, Effect)>; 6]);
-
-impl Agenda {
-    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.0.iter().flatten().map(|(_, effect)| effect)
-    }
-
-    /// The spawn that waits, and the ticks until it. There is at most one.
-    pub(crate) fn spawn_mut(&mut self) -> Option<&mut (u16, Effect)> {
-        self.0.iter_mut().flatten().find(|(_, effect)| effect.is_spawn())
-    }
-
-    /// Forgets the effects that `keep` refuses.
-    pub(crate) fn retain(&mut self, keep: impl Fn(&Effect) -> bool) {
-        self.0 = self.0.map(|slot| slot.filter(|(_, effect)| keep(effect)));
-    }
-
-    /// Charges for one tick add up, and a spawn replaces another. A full list gives back the effect that is due
-    /// first, which is never a spawn: beginning that early would change the match.
-    fn add(&mut self, delay: u16, effect: Effect) -> Option<Effect> {
-        for (wait, waiting) in self.0.iter_mut().flatten() {
-            match (*waiting, effect) {
-                (Effect::Charge(earned), Effect::Charge(more)) if *wait == delay => {
-                    *waiting = Effect::Charge(earned.saturating_add(more));
-                }
-                (Effect::Spawn { .. }, Effect::Spawn { .. }) => (*wait, *waiting) = (delay, effect),
-                _ => continue,
-            }
-            return None;
-        }
-        let slot = self.0.iter_mut().min_by_key(|slot| slot.map(|(wait, effect)| (effect.is_spawn(), wait)))?;
-        slot.replace((delay, effect)).map(|(_, displaced)| displaced)
-    }
-}
-
-impl Effect {
-    pub fn is_spawn(&self) -> bool {
-        matches!(self, Effect::Spawn { .. })
-    }
-}
 
 impl Hunter {
     /// Begins `effect` at the end of the tick `delay` ticks from now. Returns the effect that began at once, if any:
@@ -103,8 +35,8 @@ impl Hunter {
 }
 
 pub(crate) fn begin_due(step: &mut Step) {
-    for index in 0..step.hunter.agenda.0.len() {
-        if let Some((_, effect)) = step.hunter.agenda.0[index].take_if(|(delay, _)| count_down(delay)) {
+    for place in 0..Agenda::CAPACITY {
+        if let Some(effect) = step.hunter.agenda.count_down(place) {
             begin(step, effect);
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Effect;
+use crate::hunter::Effect;
 use crate::time::{DT, count_down};
 use crate::tuning::{HitSlow, PartId, Retune, Tuning};
 

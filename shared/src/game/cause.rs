@@ -1,12 +1,12 @@
 //! Why the server's hunter may differ from its owner's prediction.
 
 use serde::{Deserialize, Serialize};
-use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr};
+use strum::IntoStaticStr;
 
-use crate::combat::Effect;
+use crate::hunter::Effect;
 
 /// In the order in which they explain a correction that has several.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumCount, EnumIter, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Cause {
     /// Killed or downed.
@@ -42,20 +42,5 @@ impl Cause {
 
     pub fn name(self) -> &'static str {
         self.into()
-    }
-}
-
-/// How often each cause has touched a hunter, wrapping.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally([u8; Cause::COUNT]);
-
-impl Tally {
-    pub fn add(&mut self, cause: Cause) {
-        self.0[cause as usize] = self.0[cause as usize].wrapping_add(1);
-    }
-
-    /// The causes that have struck since `earlier`, in their order.
-    pub fn since(self, earlier: Self) -> impl Iterator<Item = Cause> {
-        Cause::iter().filter(move |cause| self.0[*cause as usize] != earlier.0[*cause as usize])
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::cause::Cause;
 use super::player::{Bleeding, Player};
 use super::world::World;
-use crate::combat::{Effect, sees};
+use crate::combat::sees;
 use crate::event::{Event, PlayerId};
-use crate::hunter::Mode;
+use crate::hunter::{Effect, Mode};
 use crate::math::Vec3;
 use crate::time::count_down;
 use crate::tuning::Policy;
@@ -59,7 +59,7 @@ fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
     if carrier.is_some() || bleeding.carrier.is_some() {
         player.hunter.mode = Mode::Downed { carried: carrier.is_some() };
         player.overruled_at = Some(world.tick);
-        player.tally.add(Cause::Rescue);
+        player.interventions.add(Cause::Rescue);
     }
     if let Some((_, carrier)) = carrier {
         player.hunter.pos = carrier.pos;

@@ -7,9 +7,8 @@ use super::downed;
 use super::shots::{Hit, Impact};
 use super::standing::Phase;
 use super::world::World;
-use crate::combat::Effect;
 use crate::event::{Event, PlayerId};
-use crate::hunter::Stance;
+use crate::hunter::{Effect, Stance};
 use crate::math::{Vec2, direction, turn_between};
 use crate::tuning::Policy;
 

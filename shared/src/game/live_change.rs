@@ -28,7 +28,7 @@ pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
             _ => {}
         }
         player.home = player.home.and_then(|home| moved_home(home, &old, &new));
-        player.tally.add(Cause::RuleChange);
+        player.interventions.add(Cause::RuleChange);
     }
 
     for id in world.ids(|player| new.tuning.hunter[player.next_kit].npc && !old.tuning.hunter[player.next_kit].npc) {

@@ -7,6 +7,7 @@ mod cause;
 mod command;
 mod downed;
 mod hits;
+mod interventions;
 mod live_change;
 mod modes;
 mod player;
@@ -20,8 +21,9 @@ use std::mem::take;
 use std::sync::Arc;
 
 pub use self::board::{Board, Bulletin};
-pub use self::cause::{Cause, Tally};
+pub use self::cause::Cause;
 pub use self::command::Command;
+pub use self::interventions::Intervention;
 pub use self::player::{Entry, Player, Profile};
 pub use self::shots::Hit;
 pub use self::standing::{Circle, MatchMode, Phase, Standing, Winner};
@@ -30,8 +32,8 @@ use crate::event::{Event, Events, PlayerId};
 use crate::hunter::Hunter;
 use crate::input::Input;
 use crate::math::Vec3;
-use crate::movement::step;
 use crate::rules::Rules;
+use crate::step::step;
 use crate::time::Tick;
 use crate::tuning::PartId;
 
@@ -80,6 +82,7 @@ impl Match {
 
         for player in self.world.players.values_mut() {
             player.remember(&self.world.rules.tuning);
+            player.interventions.end_tick(self.world.tick);
         }
         self.last = take(&mut self.next);
     }
@@ -149,7 +152,7 @@ impl Match {
     /// Notes that the next tick uses a guess, because the player's input has not arrived.
     pub fn note_late_input(&mut self, id: PlayerId) {
         if let Some(player) = self.world.players.get_mut(&id) {
-            player.tally.add(Cause::LateInput);
+            player.interventions.add(Cause::LateInput);
         }
     }
 
@@ -203,6 +206,7 @@ impl Match {
         let World { rules, tick, players, shots, queue, .. } = &mut self.world;
         for (id, player) in players {
             let mut events = Events::new();
+            player.interventions.before_step();
             step(&mut player.hunter, player.input, &rules.arena, &rules.tuning, &mut events);
             player.vitals.tick(&rules.tuning);
             player.note_lead(*tick);

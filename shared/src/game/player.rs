@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::cause::Tally;
-use crate::combat::{Effect, Vitals};
+use super::interventions::Interventions;
+use crate::combat::Vitals;
 use crate::event::PlayerId;
-use crate::hunter::Hunter;
+use crate::hunter::{Effect, Hunter};
 use crate::input::Input;
 use crate::math::Vec3;
 use crate::pose::Pose;
@@ -71,7 +71,7 @@ pub struct Player {
     pub vitals: Vitals,
     pub input: Input,
     #[serde(skip)]
-    pub tally: Tally,
+    pub interventions: Interventions,
     /// The last tick on which the server changed the hunter with no warning to its owner.
     pub overruled_at: Option<Tick>,
     pub(super) next_kit: PartId,
@@ -95,7 +95,7 @@ impl Player {
             hunter: Hunter { kit, ..Hunter::default() },
             vitals: Vitals::dead(tuning.hunter[kit].health),
             input: Input::default(),
-            tally: Tally::default(),
+            interventions: Interventions::default(),
             overruled_at: None,
             next_kit: kit,
             fixed_team: team.is_some(),

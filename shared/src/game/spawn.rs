@@ -6,8 +6,8 @@ use rand_pcg::Pcg32;
 use super::cause::Cause;
 use super::player::Player;
 use super::world::World;
-use crate::combat::Effect;
 use crate::event::PlayerId;
+use crate::hunter::{Effect, Fields};
 use crate::math::Vec3;
 use crate::tuning::PartId;
 
@@ -36,9 +36,11 @@ pub(super) fn choose_again(world: &mut World, id: PlayerId) -> bool {
 /// Sets the hunter of the next life, even if its spawn already waits.
 pub(super) fn choose_hunter(player: &mut Player, choice: PartId) {
     player.next_kit = choice;
-    if let Some((_, Effect::Spawn { kit, .. })) = player.hunter.agenda.spawn_mut() {
+    let before = player.hunter;
+    if let Some((delay, Effect::Spawn { kit, .. })) = player.hunter.agenda.spawn_mut() {
         *kit = choice;
-        player.tally.add(Cause::Respawn);
+        let delay = *delay;
+        player.interventions.add_within(Cause::Respawn, Fields::between(&before, &player.hunter), delay);
     }
 }
 

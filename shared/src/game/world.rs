@@ -9,8 +9,8 @@ use super::cause::Cause;
 use super::player::Player;
 use super::shots::{Hit, Shots};
 use super::standing::{MatchMode, Standing};
-use crate::combat::Effect;
 use crate::event::{Event, Events, PlayerId};
+use crate::hunter::{Effect, Fields};
 use crate::rules::Rules;
 use crate::time::Tick;
 use crate::tuning::{PartId, Policy};
@@ -86,11 +86,15 @@ impl World {
     /// Begins an effect on a player, `delay` ticks from now.
     pub fn impose(&mut self, id: PlayerId, effect: Effect, delay: u16) {
         let Some(player) = self.players.get_mut(&id) else { return };
-        let mut events = Events::new();
-        if player.hunter.impose(effect, delay, &self.rules.arena, &self.rules.tuning, &mut events).is_some() {
+        let (before, mut events) = (player.hunter, Events::new());
+        let begun = player.hunter.impose(effect, delay, &self.rules.arena, &self.rules.tuning, &mut events);
+        if begun.is_some() {
             player.overruled_at = Some(self.tick);
         }
-        player.tally.add(Cause::of(effect));
+        let (changed, steps) = (Fields::between(&before, &player.hunter), if begun.is_some() { 1 } else { delay });
+        if changed != Fields::NONE {
+            player.interventions.add_within(Cause::of(effect), changed, steps);
+        }
         self.queue.extend(events.into_iter().map(|event| (id, event)));
     }
 

@@ -1,9 +1,8 @@
 //! What a live change of rules does to a hunter. The server and the owner both apply it, before the first tick under
 //! the new rules.
 
-use super::{Air, Body, Grind};
-use crate::combat::Slot;
-use crate::hunter::{Hunter, Mode};
+use crate::body::Body;
+use crate::hunter::{Air, Grind, Hunter, Mode, Slot};
 use crate::math::Vec3;
 use crate::rules::Rules;
 use crate::tuning::{DashKind, Retune, Tuning};

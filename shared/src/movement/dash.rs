@@ -1,21 +1,12 @@
 //! Dashes whose speed follows a curve, and dash + glide.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Air, Flight, Step, glide, motor, rail, teledash};
+use super::{glide, motor, rail, teledash};
+use crate::context::Step;
 use crate::event::Event;
-use crate::hunter::Mode;
+use crate::hunter::{Air, Dashing, Flight, Mode};
 use crate::input::Buttons;
-use crate::math::{Vec2, Vec3, at_height};
+use crate::math::{Vec3, at_height};
 use crate::tuning::{Dash, DashKind};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Dashing {
-    /// How many of its ticks have run.
-    pub tick: u16,
-    way: Vec2,
-    grounded: bool,
-}
 
 pub(super) fn press(step: &mut Step) {
     if !step.pressed(Buttons::DASH) || step.hunter.dash_cooldown > 0 {

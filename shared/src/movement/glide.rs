@@ -1,42 +1,12 @@
 //! The glider: inherited speed, steering, sink, fuel, the soft ceiling and the swoop.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Air, Step, mantle, motor};
+use super::{mantle, motor};
+use crate::context::Step;
 use crate::event::Event;
-use crate::hunter::Mode;
+use crate::hunter::{Air, Glide, Mode};
 use crate::input::Buttons;
 use crate::math::{Vec2, Vec3Swizzles, approach, at_height, direction, lerp, turn_between};
 use crate::time::DT;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Glide {
-    /// The ticks left of the lift out of a dash on the ground.
-    pub(crate) lift: u16,
-    pub swooping: bool,
-}
-
-/// The glider's counts since the last footing. They outlive a closed glider, so flicking it restarts nothing.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Flight {
-    pub fuel_used: u16,
-    /// Ticks since the glider took up its excess speed; 0 before it has.
-    momentum: u16,
-    /// Ticks above the soft ceiling since the glider first opened.
-    above_ceiling: u16,
-}
-
-impl Flight {
-    pub(super) fn tick(&mut self, above_ceiling: bool) {
-        self.momentum = self.momentum.saturating_add(u16::from(self.momentum > 0));
-        self.above_ceiling = self.above_ceiling.saturating_add(u16::from(above_ceiling && self.fuel_used > 0));
-    }
-
-    /// New speed, from a dash or a knockback, gets a whole fade of its own.
-    pub(crate) fn renew_momentum(&mut self) {
-        self.momentum = 0;
-    }
-}
 
 /// Opens the glider, if it has fuel.
 pub(super) fn open(step: &mut Step) -> bool {

@@ -1,8 +1,9 @@
 //! What a fresh press of jump does: the first rule that applies.
 
-use super::{Air, Step, air, dash, glide, mantle, rail, slide};
+use super::{air, dash, glide, mantle, rail, slide};
+use crate::context::Step;
 use crate::event::{Event, Events};
-use crate::hunter::Mode;
+use crate::hunter::{Air, Mode};
 use crate::input::Buttons;
 use crate::math::Vec2;
 use crate::time::count_down;

@@ -1,32 +1,14 @@
 //! Mantles and mini-mantles: getting over a ledge that a jump did not clear.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Air, Step, air};
+use super::gravity;
+use crate::context::Step;
 use crate::event::Event;
-use crate::hunter::Mode;
+use crate::hunter::{Air, MantlePhase, Mantling, Mode};
 use crate::math::{Vec2, Vec3, at_height};
 use crate::time::{DT, count_down};
 
 /// The cosine of the widest angle from head-on that counts as pushing into a wall.
 const PUSH: f32 = 0.5;
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Mantling {
-    /// The height to rise to.
-    peak: f32,
-    /// The level velocity over the ledge.
-    onward: Vec2,
-    phase: Phase,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Phase {
-    Pause(u16),
-    Jump,
-    PushUp,
-    PushDown,
-}
 
 /// Starts a mantle if the hunter, who came at `speed`, pushes into a wall with a ledge in reach.
 pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) {
@@ -40,9 +22,9 @@ pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) 
     }
 
     let (phase, speed, event) = if ledge - pos.y <= tuning.mini_reach {
-        (Phase::PushUp, speed.max(tuning.speed), Event::MiniMantle)
+        (MantlePhase::PushUp, speed.max(tuning.speed), Event::MiniMantle)
     } else {
-        (Phase::Pause(tuning.pause_ticks.get()), tuning.speed, Event::Mantle)
+        (MantlePhase::Pause(tuning.pause_ticks.get()), tuning.speed, Event::Mantle)
     };
     step.hunter.mode = Mode::Mantle(Mantling { peak: ledge + tuning.clearance, onward: push * speed, phase });
     step.emit(event);
@@ -53,34 +35,34 @@ pub(super) fn climb(step: &mut Step, mut mantling: Mantling) {
     let (tuning, gravity, body) = (&step.tuning.mantle, &step.tuning.gravity, step.body());
     let (pos, vel) = (&mut step.hunter.pos, &mut step.hunter.vel);
     let to_peak = (mantling.peak - pos.y).max(0.0);
-    if mantling.phase == Phase::Pause(0) {
+    if mantling.phase == MantlePhase::Pause(0) {
         vel.y = (2.0 * gravity.heavy * to_peak).sqrt();
-        mantling.phase = Phase::Jump;
+        mantling.phase = MantlePhase::Jump;
     }
 
     *vel = at_height(mantling.onward, vel.y);
     let rise = match &mut mantling.phase {
-        Phase::Pause(left) => {
+        MantlePhase::Pause(left) => {
             count_down(left);
             *vel = Vec3::Y * vel.y * tuning.skid;
             vel.y * DT
         }
-        Phase::Jump => air::pull_heavy(vel, gravity),
-        Phase::PushUp => {
+        MantlePhase::Jump => gravity::pull_heavy(vel, gravity),
+        MantlePhase::PushUp => {
             vel.y = tuning.mini_up;
             to_peak.min(vel.y * DT)
         }
-        Phase::PushDown => {
+        MantlePhase::PushDown => {
             vel.y = -tuning.mini_down;
             vel.y * DT
         }
     };
     let moved = body.fly(pos, vel, rise);
 
-    let paused = matches!(mantling.phase, Phase::Pause(_));
+    let paused = matches!(mantling.phase, MantlePhase::Pause(_));
     let missed = rise < 0.0 && pos.y < mantling.peak - tuning.clearance;
-    if mantling.phase == Phase::PushUp && (rise >= to_peak || vel.y == 0.0) {
-        mantling.phase = Phase::PushDown;
+    if mantling.phase == MantlePhase::PushUp && (rise >= to_peak || vel.y == 0.0) {
+        mantling.phase = MantlePhase::PushDown;
     }
     step.hunter.mode = Mode::Mantle(mantling);
     if !paused && moved.supported {

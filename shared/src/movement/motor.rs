@@ -1,7 +1,7 @@
 //! Running: quick to start, quicker to stop, and a dead stop on a reversal.
 
-use super::{Air, Step};
-use crate::hunter::Mode;
+use crate::context::Step;
+use crate::hunter::{Air, Mode};
 use crate::math::{Vec2, Vec3Swizzles, at_height, turn_between, turn_toward, yaw_of};
 use crate::time::DT;
 
@@ -47,7 +47,7 @@ pub(super) fn head(step: &mut Step, way: Vec2) {
     }
 }
 
-pub(super) fn turn(step: &mut Step) {
+pub(crate) fn turn(step: &mut Step) {
     let limit = step.tuning.motor.turn_rate.to_radians() * DT;
     step.hunter.facing = turn_toward(step.hunter.facing, step.hunter.heading, limit);
 }

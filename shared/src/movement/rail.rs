@@ -1,11 +1,10 @@
 //! Grindrails: attaching, riding, boosting, leaping and the switchback.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Air, Flight, Step, motor};
+use super::motor;
 use crate::arena::{Rail, RailId, RailPoint};
+use crate::context::Step;
 use crate::event::Event;
-use crate::hunter::Mode;
+use crate::hunter::{Air, Flight, Grind, Mode, RailLock};
 use crate::input::Buttons;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, approach, at_height, direction, lerp, turn_between};
 use crate::time::{DT, count_down};
@@ -15,37 +14,7 @@ const UNDECIDED_SPEED: f32 = 0.5;
 /// A rail that lies on a floor, or up to this far into it, is not behind that floor.
 const EMBEDDED: f32 = 0.05;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Grind {
-    pub rail: RailId,
-    pub distance: f32,
-    pub forward: bool,
-    speed: f32,
-    boosting: bool,
-    /// The ticks left of the pull onto the rail.
-    pull: u16,
-    /// The ticks left of a switchback's hop. The hop follows the rail, so it lands on a curve too.
-    pub(crate) hop: u16,
-}
-
-/// Keeps the rail just left from catching again.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct RailLock {
-    rail: RailId,
-    pub(crate) left: u16,
-}
-
-impl RailLock {
-    pub(super) fn tick(&mut self) {
-        count_down(&mut self.left);
-    }
-}
-
 impl Grind {
-    pub fn is_hopping(&self) -> bool {
-        self.hop > 0
-    }
-
     fn travel(&self, rail: &Rail) -> Vec3 {
         rail.at(self.distance).tangent * self.sign()
     }

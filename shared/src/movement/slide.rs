@@ -1,22 +1,14 @@
 //! The duck-slide: a jump press before a low gap.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Body, Step, motor};
+use super::motor;
 use crate::arena::Arena;
+use crate::body::Body;
+use crate::context::Step;
 use crate::event::Event;
-use crate::hunter::Mode;
+use crate::hunter::{Mode, Sliding};
 use crate::math::{Vec2, Vec3, at_height, direction};
 use crate::time::count_down;
 use crate::tuning::Tuning;
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Sliding {
-    /// The ticks in which the slide still carries itself toward the gap.
-    carry: u16,
-    /// The speed that it came in with. What is lost of that does not come back.
-    speed: f32,
-}
 
 /// Whether the way from `feet` is blocked at head height, but free for the low body.
 fn low_gap_ahead(arena: &Arena, tuning: &Tuning, mut feet: Vec3, way: Vec2) -> bool {

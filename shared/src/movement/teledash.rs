@@ -1,21 +1,13 @@
 //! The teledash: hold to steer a cursor, release to be there.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Body, Step, motor, rail};
+use super::{motor, rail};
+use crate::body::Body;
+use crate::context::Step;
 use crate::event::Event;
+use crate::hunter::Cursor;
 use crate::input::Buttons;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height};
 use crate::time::{DT, count_down};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Cursor {
-    /// From the hunter, so the cursor travels with her.
-    pub offset: Vec2,
-    /// The move that she keeps while `run_left` lasts.
-    run: Vec2,
-    run_left: u16,
-}
 
 impl Cursor {
     /// Where a release would put a hunter: on the floor at the cursor, else level with her, else short of it.

@@ -1,27 +1,12 @@
 //! The telepod: thrown with one press, teleported to with the next.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Body, Step, air, rail};
+use super::{gravity, rail};
+use crate::body::Body;
+use crate::context::Step;
 use crate::event::Event;
-use crate::math::{Vec3, at_height};
+use crate::hunter::Pod;
+use crate::math::at_height;
 use crate::time::count_down;
-
-/// It collides as its thrower's body would, so wherever it is, she fits.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Pod {
-    pub pos: Vec3,
-    /// `None` once it has landed.
-    pub(crate) vel: Option<Vec3>,
-    pub(crate) low: bool,
-    pub(crate) life: u16,
-}
-
-impl Pod {
-    pub fn has_landed(&self) -> bool {
-        self.vel.is_none()
-    }
-}
 
 /// Throws toward the aim, at most `range` away.
 pub(crate) fn throw(step: &mut Step, range: f32) {
@@ -44,7 +29,7 @@ pub(crate) fn teleport(step: &mut Step) {
 pub(super) fn fly(step: &mut Step) {
     let Some(pod) = &mut step.hunter.pod else { return };
     if let Some(vel) = &mut pod.vel {
-        let rise = air::pull_heavy(vel, &step.tuning.gravity);
+        let rise = gravity::pull_heavy(vel, &step.tuning.gravity);
         if Body::new(step.arena, step.tuning, pod.low).fly(&mut pod.pos, vel, rise).supported {
             pod.vel = None;
         }

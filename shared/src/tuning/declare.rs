@@ -61,6 +61,10 @@ macro_rules! tunables {
             $($(#[doc = $help])+ $(#[serde($($option)*)])? pub $field: $kind,)*
         }
 
+        impl $table {
+            pub const KEYS: &[&str] = &[$(stringify!($field)),*];
+        }
+
         impl $crate::tuning::declare::Tunable for $table {
             fn list(&self, key: $crate::tuning::Key, keys: &mut Vec<$crate::tuning::Key>) {$(
                 let child = $crate::tuning::Key {

@@ -1,11 +1,9 @@
 //! Tests of the simulation and its files that need no network. The rules themselves are pinned by the scenarios.
 
-mod bots;
 mod claims;
 mod files;
 mod matches;
 mod properties;
-mod wire;
 
 use swoop_shared::file::Source;
 use swoop_shared::tuning::Tuning;

@@ -4,12 +4,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use swoop_shared::arena::Arena;
 use swoop_shared::arena::layout::{Block, Coords, Layout, RailPath, Ramp, Rises};
-use swoop_shared::combat::Effect;
+use swoop_shared::body::Body;
 use swoop_shared::event::Events;
-use swoop_shared::hunter::{Hunter, Mode};
+use swoop_shared::hunter::{Effect, Hunter, Mode};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3};
-use swoop_shared::movement::{Body, step};
+use swoop_shared::step;
 use swoop_shared::tuning::Tuning;
 
 #[derive(Debug, Clone)]

@@ -101,7 +101,7 @@ fn a_key_that_is_ignored_gets_a_warning_with_its_line() {
 fn a_stretch_without_players_is_not_extracted() {
     let folder = tempfile::tempdir().unwrap();
     let (mut server, _) = Process::server(&["--record", folder.path().to_str().unwrap()]);
-    let open = || swoop_shared::replay::Replay::open(&fs::read_dir(&folder).unwrap().next()?.unwrap().path()).ok();
+    let open = || swoop_replay::Replay::open(&fs::read_dir(&folder).unwrap().next()?.unwrap().path()).ok();
     let replay = eventually("a stretch on disk", || open().filter(|replay| replay.ticks() > 0));
     server.terminate();
     assert_refuses(lab(".", "extract --from 0 --to 9").arg(replay.name), 2, &["no players"]);

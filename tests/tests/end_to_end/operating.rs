@@ -6,11 +6,12 @@ use std::sync::mpsc::channel;
 use std::sync::{Arc, Mutex};
 use std::{fs, io, thread};
 
-use swoop_lab::probe::Reflex;
-use swoop_shared::net::client::{Remote, Session, Status};
-use swoop_shared::net::join::{Contact, Hello, JoinError, Refusal};
-use swoop_shared::net::link::LinkSpec;
-use swoop_shared::replay::Replay;
+use swoop_net::client::{Session, Status};
+use swoop_net::headless::Remote;
+use swoop_net::join::{Contact, Hello, JoinError, Refusal};
+use swoop_net::link::LinkSpec;
+use swoop_net::udp::Connection;
+use swoop_replay::Replay;
 use swoop_tests::{PATIENCE, Process, assert_refuses, binary, eventually};
 
 fn contact(address: &str, secret: Option<&str>) -> Contact {
@@ -32,8 +33,8 @@ struct Guest(Remote);
 
 impl Guest {
     fn join(address: &str) -> Self {
-        let driver = |_: &_| Ok::<_, JoinError>(Reflex::default());
-        let mut guest = Self(Remote::join(&contact(address, None), &hello(), LinkSpec::PERFECT, 0, driver).unwrap());
+        let connection = Connection::open(&contact(address, None), &hello(), LinkSpec::PERFECT, 0);
+        let mut guest = Self(Remote::new(connection.unwrap()));
         guest.until("it plays", |session| session.status == Status::Playing);
         guest
     }
@@ -184,7 +185,7 @@ fn under_agones_it_says_ready_then_healthy_and_shuts_down_once_everyone_has_left
     let first = [(); 3].map(|()| calls.recv_timeout(PATIENCE).unwrap());
     assert_eq!(first, ["POST /ready", "POST /health", "POST /health"]);
 
-    Guest::join(&address).0.leave().join().unwrap();
+    Guest::join(&address).0.leave().unwrap().join().unwrap();
     assert!(server.wait().success());
     assert_eq!(calls.try_iter().last().unwrap(), "POST /shutdown");
 }

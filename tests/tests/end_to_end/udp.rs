@@ -72,7 +72,7 @@ fn a_swarm_joins_before_it_has_surveyed_the_arena() {
     let folder = tempfile::tempdir().unwrap();
     let [arena, tuning] = ["arena.toml", "tuning.toml"].map(|name| folder.path().join(name).display().to_string());
     // Its survey takes many minutes.
-    fs::write(&arena, swoop_shared::trial::tiled_expanse(12).text()).unwrap();
+    fs::write(&arena, swoop_lab::bench::tiled_expanse(12).text()).unwrap();
     fs::write(&tuning, "motor.run_speed = 0.5").unwrap();
     let (server, address) = Process::server(&["--arena", &arena, "--tuning", &tuning]);
     let _swarm = Process::start(&mut swarm(&address, "--players 1 --seconds 1"));

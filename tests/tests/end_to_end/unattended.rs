@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader};
 use std::net::TcpStream;
 use std::process::{Command, Stdio};
 
-use swoop_shared::net::join::{Contact, Order};
+use swoop_net::join::{Contact, Order};
 use swoop_tests::{PATIENCE, Process, binary, eventually, json, signal};
 
 fn players_connected(address: &str, players: u32) -> u64 {
@@ -48,7 +48,7 @@ fn play_goes_on_when_standard_output_is_full() {
     drop(command);
     let first = BufReader::new(log).lines().next().unwrap().unwrap();
     let file = first.rsplit("recording to ").next().unwrap();
-    eventually("ticks", || swoop_shared::replay::Replay::open(file.as_ref()).ok().filter(|replay| replay.ticks() > 0));
+    eventually("ticks", || swoop_replay::Replay::open(file.as_ref()).ok().filter(|replay| replay.ticks() > 0));
     assert!(server.terminate().success());
 }
 

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use swoop_lab::probe::Reflex;
+use swoop_net::client::{Journal, Session, Status, View};
+use swoop_net::headless::Remote;
+use swoop_net::join::{Contact, Hello};
+use swoop_net::link::LinkSpec;
+use swoop_net::udp::Connection;
+use swoop_replay::Replay;
 use swoop_shared::hunter::Stance;
-use swoop_shared::net::client::{Journal, Remote, Session, Status, View};
-use swoop_shared::net::join::{Contact, Hello, JoinError};
-use swoop_shared::net::link::LinkSpec;
 use swoop_shared::pose::Pose;
-use swoop_shared::replay::Replay;
 use swoop_shared::tuning::Policy;
 use swoop_tests::{Process, assert_refuses, binary, eventually};
 
@@ -56,14 +57,9 @@ struct Witness {
 impl Witness {
     fn join(address: &str) -> Self {
         let hello = Hello { name: "Witness".to_owned(), ..Hello::default() };
-        let remote = Remote::join(
-            &Contact { address: address.parse().unwrap(), secret: None },
-            &hello,
-            LinkSpec::PERFECT,
-            0,
-            |_| Ok::<_, JoinError>(Reflex::default()),
-        );
-        Self { remote: remote.unwrap(), events: BTreeSet::new() }
+        let server = Contact { address: address.parse().unwrap(), secret: None };
+        let remote = Remote::new(Connection::open(&server, &hello, LinkSpec::PERFECT, 0).unwrap());
+        Self { remote, events: BTreeSet::new() }
     }
 
     #[track_caller]

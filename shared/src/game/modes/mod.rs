@@ -6,12 +6,11 @@ mod rounds;
 mod rules;
 
 use self::rules::ModeRules;
-use super::hits;
 use super::player::Player;
 use super::shots::Shots;
-use super::spawn;
 use super::standing::{MatchMode, Phase, Standing, Winner};
 use super::world::World;
+use super::{hits, spawn};
 use crate::event::PlayerId;
 use crate::time::{DT, Tick};
 

@@ -1,0 +1,137 @@
+//! Joining a match, and leaving it for another, for the menu or for good.
+//!
+//! Leaving takes a frame: the goodbye is queued at its start, sent with its packets, and the rest happens at its end.
+
+use bevy::prelude::*;
+use bevy::window::WindowCloseRequested;
+use swoop_net::client::{self, Session, Status};
+use swoop_net::join::{Contact, Hello, JoinError, Refusal};
+use swoop_net::udp::{self, Connection};
+
+use crate::embedded::Embedded;
+use crate::frame::FrameSystems;
+use crate::live::Live;
+use crate::orders::Orders;
+use crate::plan::{Destination, Plan};
+use crate::ui::{Panels, Trouble};
+use crate::viewer::Viewer;
+
+/// Where the next frame goes.
+#[derive(Resource)]
+pub enum Next {
+    Play(Plan),
+    Menu,
+    Quit,
+}
+
+/// A place in a match, which the app has yet to take.
+pub struct Joined {
+    live: Live,
+    connection: Connection,
+}
+
+/// The match is left at the end of this frame, for this one if any.
+struct Leaving(Option<Joined>);
+
+impl Joined {
+    /// Starts any embedded server, and waits for the server's answer.
+    pub fn open(plan: Plan) -> anyhow::Result<Self> {
+        let (contact, admin_secret, server) = match plan.destination.clone() {
+            Destination::Server { contact, admin_secret } => (contact, admin_secret, None),
+            Destination::Embedded { config, bind } => {
+                let server = Embedded::start(*config, bind)?;
+                let contact = Contact { address: server.address.into(), secret: server.secrets.password.clone() };
+                (contact, server.secrets.admin.clone(), Some(server))
+            }
+        };
+        let join = |hello: &Hello| Connection::open(&contact, hello, plan.link, rand::random());
+        let hunter = plan.hello.hunter.clone().or(Some(plan.favourite.clone()));
+        let connection = match join(&Hello { hunter, ..plan.hello.clone() }) {
+            Err(JoinError::Refused(_, Refusal::Invalid(_))) if plan.hello.hunter.is_none() => join(&plan.hello),
+            joined => joined,
+        }?;
+        let orders = admin_secret.map(|secret| Orders::new(Contact { secret: Some(secret), ..contact }));
+        Ok(Self { live: Live::new(plan, orders, server), connection })
+    }
+
+    pub fn enter(self, world: &mut World) {
+        if let Some(invitation) = self.live.invitation() {
+            world.resource_mut::<Panels>().tell(invitation);
+        }
+        world.remove_resource::<Viewer>();
+        world.insert_non_send(self.live);
+        self.connection.start(world);
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    let is_closing = on_message::<AppExit>.or_else(on_message::<WindowCloseRequested>);
+    app.add_systems(First, go_next.run_if(resource_exists::<Next>))
+        .add_systems(Update, follow_status.in_set(FrameSystems::Advance))
+        .add_systems(
+            PostUpdate,
+            (|world: &mut World| leave(world, None)).before(client::SendPackets).run_if(is_closing),
+        )
+        .add_systems(Last, finish_leaving);
+}
+
+fn go_next(world: &mut World) {
+    match world.remove_resource::<Next>() {
+        Some(Next::Play(plan)) => play(plan, world),
+        Some(Next::Menu) => leave(world, None),
+        Some(Next::Quit) => drop(world.write_message(AppExit::Success)),
+        None => {}
+    }
+}
+
+/// The match being played goes on if the new one cannot start, unless it holds the port that the new one needs.
+fn play(plan: Plan, world: &mut World) {
+    if let (Destination::Embedded { bind: Some(_), .. }, Some(mut live)) =
+        (&plan.destination, world.get_non_send_mut::<Live>())
+    {
+        live.server = None;
+        leave(world, None);
+    }
+    let joined = Joined::open(plan.clone());
+    let mut panels = world.resource_mut::<Panels>();
+    panels.menu = false;
+    panels.trouble =
+        joined.as_ref().err().map(|error| Trouble { why: format!("Cannot play: {error}."), again: Some(plan) });
+    if let Ok(joined) = joined {
+        leave(world, Some(joined));
+    }
+}
+
+fn leave(world: &mut World, next: Option<Joined>) {
+    client::disconnect(world);
+    world.insert_non_send(Leaving(next));
+}
+
+fn finish_leaving(world: &mut World) {
+    let Some(Leaving(next)) = world.remove_non_send::<Leaving>() else { return };
+    drop(udp::close(world).map(|goodbye| goodbye.join()));
+    world.remove_non_send::<Live>();
+    if let Some(joined) = next {
+        joined.enter(world);
+    }
+}
+
+fn follow_status(
+    session: Res<Session>,
+    (live, leaving): (Option<NonSend<Live>>, Option<NonSend<Leaving>>),
+    mut last: Local<Option<Status>>,
+    mut panels: ResMut<Panels>,
+    mut commands: Commands,
+) {
+    let changed = last.replace(session.status) != Some(session.status);
+    let (Some(live), None, true) = (live, leaving, changed) else { return };
+    match session.status {
+        Status::Playing => info!("playing"),
+        Status::Lost(reason) => {
+            error!("disconnected: {reason}");
+            panels.trouble = Some(Trouble { why: format!("Disconnected: {reason}."), again: Some(live.plan.clone()) });
+            commands.insert_resource(Next::Menu);
+        }
+        Status::Connecting | Status::Syncing => {}
+    }
+}

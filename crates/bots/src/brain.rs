@@ -1,0 +1,350 @@
+//! What a bot does on each tick: the first of its behaviours, in order of urgency, that there is cause for.
+
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use swoop_shared::hunter::{Mode, Slot, Stance};
+use swoop_shared::input::{Buttons, Input};
+use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, at_height};
+use swoop_shared::pose::Marks;
+use swoop_shared::time::{DT, Tick};
+use swoop_shared::tuning::{AttackKind, Kit, Seconds, Skill};
+
+use crate::fight::{Fighter, ready};
+use crate::navigator::{Navigator, is_clear, is_safe, skirt};
+use crate::pilot::tap;
+use crate::{Routes, Senses};
+
+/// A bot heads inward when it is this near the circle's edge.
+const CIRCLE_MARGIN: f32 = 5.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// Getting back to firm ground, or finishing a link that has left it.
+    Recover,
+    React,
+    PowerUp,
+    Rescue,
+    Disengage,
+    Attack,
+    Chase,
+    Roam,
+}
+
+pub struct Bot {
+    /// Its behaviours, most urgent first.
+    states: &'static [State],
+    state: State,
+    entered: Tick,
+    routes: Arc<Routes>,
+    navigator: Navigator,
+    fighter: Fighter,
+    rng: Pcg32,
+    /// Where roaming or disengaging leads.
+    goal: Option<Vec3>,
+    /// Which way round the target it strafes, and until when.
+    strafe: (f32, Tick),
+    last_health: f32,
+    /// The first ticks on which it may react and disengage again.
+    next_react: Tick,
+    next_flee: Tick,
+    /// A grunt that has powered up uses its stronger attack.
+    enraged: bool,
+}
+
+impl Bot {
+    /// A hunter uses every behaviour. A grunt holds its ground: it does not roam, flee or rescue.
+    pub fn new(routes: Arc<Routes>, skill: Skill, grunt: bool, seed: u64) -> Self {
+        use State::*;
+        let states: &[State] = if grunt {
+            &[Recover, React, PowerUp, Attack, Chase]
+        } else {
+            &[Recover, React, PowerUp, Rescue, Disengage, Attack, Chase, Roam]
+        };
+        let mut rng = Pcg32::seed_from_u64(seed);
+        Self {
+            states,
+            state: Roam,
+            entered: 0,
+            routes,
+            navigator: Navigator::new(&mut rng),
+            fighter: Fighter::new(skill),
+            rng,
+            goal: None,
+            strafe: (1.0, 0),
+            last_health: 1.0,
+            next_react: 0,
+            next_flee: 0,
+            enraged: false,
+        }
+    }
+
+    /// Routes for rules that have changed.
+    pub fn set_routes(&mut self, routes: Arc<Routes>) {
+        self.routes = routes;
+        self.goal = None;
+        self.navigator.forget();
+    }
+
+    pub fn set_skill(&mut self, skill: Skill) {
+        self.fighter.skill = skill;
+    }
+
+    pub fn think(&mut self, senses: &Senses) -> Input {
+        let mut input = Input::default();
+        if senses.hunter.in_control() {
+            let bots = &senses.rules.tuning.bots;
+            self.fighter.watch(senses, if kit(senses).npc { bots.grunt_sight } else { bots.sight }, &mut self.rng);
+            if let Some(state) = self.states.iter().find(|state| self.check(**state, senses)) {
+                input = self.act(*state, senses);
+            }
+            if !kit(senses).npc {
+                self.navigator.watch_progress(input, senses, &mut self.rng);
+            }
+        } else {
+            self.navigator.forget();
+            self.enraged &= senses.hunter.mode != Mode::Dead;
+        }
+        self.last_health = senses.health;
+        input
+    }
+}
+
+fn kit<'a>(senses: &Senses<'a>) -> &'a Kit {
+    &senses.rules.tuning.hunter[senses.hunter.kit]
+}
+
+/// The range of the attack that the bot fights with.
+fn reach(senses: &Senses) -> f32 {
+    kit(senses).primary.id().map_or(0.0, |id| senses.rules.tuning.attack[id].range)
+}
+
+/// The way to the circle's centre, if the bot is near or past its edge.
+fn refuge(senses: &Senses) -> Option<Vec3> {
+    let circle = senses.standing.circle(senses.now, senses.rules)?;
+    let far_from_centre = circle.center.distance(senses.hunter.pos.xz()) > CIRCLE_MARGIN;
+    (circle.depth(senses.hunter.pos) < CIRCLE_MARGIN && far_from_centre).then(|| at_height(circle.center, 0.0))
+}
+
+fn downed_ally(senses: &Senses) -> Option<Vec3> {
+    let waiting = senses.allies().filter(|ally| ally.stance == Stance::Downed && !ally.marks.contains(Marks::CARRIED));
+    senses.nearest(waiting).map(|ally| ally.pos).filter(|pos| senses.distance(*pos) <= senses.rules.tuning.bots.sight)
+}
+
+impl Bot {
+    /// Enters `state` or stays in it, if there is cause.
+    fn check(&mut self, state: State, senses: &Senses) -> bool {
+        let (bots, now) = (&senses.rules.tuning.bots, senses.now);
+        let lasting = |time: Seconds| self.state == state && now < self.entered + Tick::from(time.ticks());
+        let exposed = refuge(senses).is_some();
+        let wanted = match state {
+            State::Recover => {
+                self.navigator.is_lost(senses) || self.navigator.is_committed(senses) || self.navigator.is_wandering()
+            }
+            State::React => {
+                let stung = self.last_health - senses.health >= bots.react_health && now >= self.next_react;
+                lasting(bots.react_time) || (stung && (self.fighter.sharp || kit(senses).npc))
+            }
+            State::PowerUp if kit(senses).npc => {
+                lasting(bots.power_time) || (!self.enraged && senses.health < bots.power_health)
+            }
+            State::PowerUp => self.fighter.sharp && needed_heal(senses).is_some(),
+            State::Rescue => {
+                let threatened = self.fighter.target_within(reach(senses) / 2.0, senses).is_some();
+                !exposed && downed_ally(senses).is_some() && (kit(senses).carries || !threatened)
+            }
+            State::Disengage => {
+                let losing = senses.health < bots.flee_health && now >= self.next_flee && self.fighter.sharp;
+                !exposed && self.fighter.target().is_some() && (lasting(bots.flee_time) || losing)
+            }
+            State::Attack => !exposed && self.can_engage(senses),
+            State::Chase => !exposed && self.fighter.target().is_some(),
+            State::Roam => true,
+        };
+        if wanted && self.state != state {
+            self.enter(state, senses);
+        }
+        wanted
+    }
+
+    fn can_engage(&self, senses: &Senses) -> bool {
+        // Slack once engaged, or a bot at the edge of its range would flip between chasing and attacking.
+        let range = reach(senses) * if self.state == State::Attack { 1.0 } else { 0.85 };
+        self.fighter.target_within(range, senses).is_some()
+            && (self.navigator.is_running() || self.state != State::Chase)
+    }
+
+    fn enter(&mut self, state: State, senses: &Senses) {
+        let (bots, now) = (&senses.rules.tuning.bots, senses.now);
+        match state {
+            State::React => self.next_react = now + Tick::from(bots.react_cooldown.ticks()),
+            State::PowerUp => self.enraged = kit(senses).npc,
+            State::Disengage => {
+                self.next_flee = now + 2 * Tick::from(bots.flee_time.ticks());
+                self.goal = None;
+            }
+            _ => {}
+        }
+        if matches!(state, State::React | State::Attack) {
+            self.navigator.forget();
+        }
+        (self.state, self.entered) = (state, now);
+    }
+
+    fn act(&mut self, state: State, senses: &Senses) -> Input {
+        let target = self.fighter.target();
+        let legs = match state {
+            State::Recover => {
+                let planned = self.navigator.is_committed(senses).then(|| self.navigator.proceed(senses)).flatten();
+                return planned.unwrap_or_else(|| self.navigator.recover(senses, &self.routes));
+            }
+            // A grunt staggers when hit, and stands to power up.
+            State::React | State::PowerUp if kit(senses).npc => return Input::default(),
+            State::React => return self.dodge(senses),
+            State::PowerUp => return Input::new(needed_heal(senses).unwrap_or_default(), Vec2::ZERO, Vec2::ZERO),
+            State::Rescue => self.approach(downed_ally(senses), senses),
+            State::Disengage => self.flee(senses),
+            State::Attack => self.circle(senses),
+            State::Chase => self.approach(target, senses),
+            State::Roam => self.roam(senses),
+        };
+        let slots: &[Slot] = match (kit(senses).npc, self.enraged) {
+            (false, _) => &Slot::ALL,
+            (true, false) => &[Slot::Primary],
+            (true, true) => &[Slot::Secondary],
+        };
+        let hands_free = self.navigator.is_running() && legs.buttons.is_empty();
+        let attack = self.fighter.attack(slots, senses).filter(|_| hands_free);
+        attack.map_or(legs, |(buttons, aim)| Input::new(buttons, legs.movement(), aim))
+    }
+
+    /// Follows a route to `goal`, and walks the last of the way straight.
+    fn approach(&mut self, goal: Option<Vec3>, senses: &Senses) -> Input {
+        let Some(goal) = goal else { return Input::default() };
+        let offset = goal - senses.hunter.pos;
+        if offset.length() < 1.0 && is_clear(offset.xz(), senses) {
+            return Input::default();
+        }
+        let at_hand =
+            offset.length() < self.routes.spacing * 1.5 && offset.y.abs() < 0.5 && self.navigator.is_running();
+        let routed =
+            if at_hand && is_clear(offset.xz(), senses) { None } else { self.navigator.go(goal, senses, &self.routes) };
+        routed.unwrap_or_else(|| {
+            // With no way nearer, pace rather than stand.
+            let way = if offset.y.abs() > 1.0 { offset.xz().perp() * self.strafe_side(senses) } else { offset.xz() };
+            Input::new(Buttons::empty(), skirt(way, senses), offset.xz())
+        })
+    }
+
+    /// Wanders between places, about half of them near an enemy.
+    fn roam(&mut self, senses: &Senses) -> Input {
+        if let Some(refuge) = refuge(senses) {
+            return self.approach(Some(refuge), senses);
+        }
+        let input = self.goal.and_then(|goal| self.navigator.go(goal, senses, &self.routes));
+        if input.is_none() && senses.hunter.mode == Mode::Ground {
+            let enemy = senses.nearest(senses.enemies()).filter(|_| self.rng.random_bool(0.5)).map(|enemy| enemy.pos);
+            let circle = senses.standing.circle(senses.now, senses.rules);
+            let anywhere =
+                self.any_place().filter(|place| circle.is_none_or(|circle| circle.depth(*place) > 3.0 * CIRCLE_MARGIN));
+            self.goal = enemy.or(anywhere);
+            self.navigator.forget();
+        }
+        input.unwrap_or_default()
+    }
+
+    fn flee(&mut self, senses: &Senses) -> Input {
+        let (hunter, Some(enemy)) = (senses.hunter, self.fighter.target()) else { return Input::default() };
+        let away = (hunter.pos - enemy).xz().normalize_or_zero();
+        let goal = *self.goal.get_or_insert(hunter.pos + at_height(away * senses.rules.tuning.bots.sight / 2.0, 0.0));
+        let legs = self.approach(Some(goal), senses);
+
+        let tuning = &senses.rules.tuning;
+        let throws = |slot: &Slot| slot.of(kit(senses)).is_some_and(|id| tuning.attack[id].kind == AttackKind::Telepod);
+        let landed = hunter.pod.is_some_and(|pod| pod.has_landed());
+        match (Slot::ALL.into_iter().find(throws), ready(AttackKind::Telepod, senses)) {
+            (Some(slot), _) if landed => Input::new(tap(hunter, slot.button()), legs.movement(), away),
+            (_, Some((slot, pod))) if is_safe(away * pod.range, senses) => {
+                Input::new(slot.button(), legs.movement(), away * pod.range)
+            }
+            _ => legs,
+        }
+    }
+
+    /// Strafes round the target at the bot's preferred distance.
+    fn circle(&mut self, senses: &Senses) -> Input {
+        let Some(target) = self.fighter.target() else { return Input::default() };
+        let offset = (target - senses.hunter.pos).xz();
+        let closing = (offset.length() - reach(senses) * senses.rules.tuning.bots.spacing).clamp(-1.0, 1.5);
+        let toward = offset.normalize_or(Vec2::X);
+        if kit(senses).npc {
+            return Input::new(
+                Buttons::empty(),
+                if closing > 0.0 { skirt(toward, senses) } else { Vec2::ZERO },
+                offset,
+            );
+        }
+        let way = skirt(toward * closing + toward.perp() * self.strafe_side(senses), senses);
+        // A dash that readies an empowered shot is worth using in attack.
+        let dash = self.fighter.sharp && kit(senses).empowered.id().is_some() && can_dash(way, senses);
+        Input::new(if dash { tap(senses.hunter, Buttons::DASH) } else { Buttons::empty() }, way, offset)
+    }
+
+    /// Dashes aside (toward the attacker, for a hunter who fights up close), else guards, else hops.
+    fn dodge(&mut self, senses: &Senses) -> Input {
+        let hunter = senses.hunter;
+        let offset = self.fighter.target().map_or(Vec2::X, |target| (target - hunter.pos).xz());
+        let toward = offset.normalize_or(Vec2::X);
+        let way = skirt(
+            if offset.length() > reach(senses) { toward } else { toward.perp() * self.strafe_side(senses) },
+            senses,
+        );
+        if senses.now == self.entered && can_dash(way, senses) {
+            return Input::new(Buttons::DASH, way, way);
+        }
+        let hop = senses.now == self.entered && is_safe(way * 4.0, senses);
+        let attack = self.fighter.attack(&[Slot::Primary], senses);
+        match attack {
+            _ if kit(senses).shield => Input::new(Buttons::GUARD, way, offset),
+            _ if hop => Input::new(Buttons::JUMP, way, offset),
+            Some((buttons, aim)) => Input::new(buttons, way, aim),
+            None => Input::new(Buttons::empty(), way, offset),
+        }
+    }
+
+    fn strafe_side(&mut self, senses: &Senses) -> f32 {
+        if senses.now >= self.strafe.1 {
+            let longest = Tick::from(senses.rules.tuning.bots.strafe_time.ticks());
+            self.strafe = (
+                if self.rng.random_bool(0.7) { -self.strafe.0 } else { self.strafe.0 },
+                senses.now + self.rng.random_range(longest / 2..=longest),
+            );
+        }
+        self.strafe.0
+    }
+
+    fn any_place(&mut self) -> Option<Vec3> {
+        self.routes.places.get(self.rng.random_range(0..self.routes.places.len().max(1))).copied()
+    }
+}
+
+/// The button of a heal that is ready, if the bot or an ally in its range is hurt.
+fn needed_heal(senses: &Senses) -> Option<Buttons> {
+    let (slot, heal) = ready(AttackKind::Heal, senses)?;
+    let near = senses
+        .allies()
+        .filter(|ally| ally.stance.is_standing() && senses.distance(ally.pos) <= heal.range && senses.sees(ally));
+    let lowest = near.map(|ally| ally.health).fold(senses.health, f32::min);
+    (lowest < senses.rules.tuning.bots.power_health).then_some(slot.button())
+}
+
+/// Whether the dash is ready, and would end on firm ground.
+fn can_dash(way: Vec2, senses: &Senses) -> bool {
+    let (hunter, tuning) = (senses.hunter, &senses.rules.tuning);
+    let Some(dash) = hunter.dash(tuning).filter(|_| hunter.dash_cooldown == 0 && hunter.mode == Mode::Ground) else {
+        return false;
+    };
+    let length = (0..dash.duration.ticks()).map(|tick| dash.speed(tick) * DT).sum::<f32>().max(tuning.teledash.start);
+    way != Vec2::ZERO && is_safe(way * length, senses) && is_safe(way * (length + 2.0), senses)
+}

@@ -1,0 +1,84 @@
+//! What a bot knows on one tick, which is no more than a player's client does.
+
+use swoop_shared::combat::{sees, with_soft_target};
+use swoop_shared::event::PlayerId;
+use swoop_shared::game::{Match, Player, Profile, Standing};
+use swoop_shared::hunter::Hunter;
+use swoop_shared::input::Input;
+use swoop_shared::math::Vec3;
+use swoop_shared::pose::Pose;
+use swoop_shared::rules::Rules;
+use swoop_shared::time::Tick;
+
+/// Another player, as a client sees it.
+#[derive(Debug, Clone, Copy)]
+pub struct Seen {
+    pub pose: Pose,
+    pub enemy: bool,
+}
+
+impl Seen {
+    pub fn by(viewer: &Profile, other: &Profile, pose: Pose) -> Self {
+        Self { pose, enemy: viewer.is_enemy(other) }
+    }
+}
+
+/// What a player's client knows on one tick.
+#[derive(Clone, Copy)]
+pub struct Senses<'a> {
+    pub now: Tick,
+    pub rules: &'a Rules,
+    pub standing: &'a Standing,
+    pub hunter: &'a Hunter,
+    /// The share of full health.
+    pub health: f32,
+    pub others: &'a [Seen],
+}
+
+impl Senses<'_> {
+    /// The enemies who can be hit.
+    pub fn enemies(&self) -> impl Iterator<Item = &Pose> {
+        self.others.iter().filter(|seen| seen.enemy && seen.pose.stance.is_standing()).map(|seen| &seen.pose)
+    }
+
+    pub fn allies(&self) -> impl Iterator<Item = &Pose> {
+        self.others.iter().filter(|seen| !seen.enemy).map(|seen| &seen.pose)
+    }
+
+    /// Fills in which way a swing turns.
+    pub fn with_soft_target(&self, input: Input) -> Input {
+        with_soft_target(input, self.hunter, self.enemies(), self.rules)
+    }
+
+    /// Whether no solid stands between the hunter and another.
+    pub(crate) fn sees(&self, other: &Pose) -> bool {
+        sees(self.hunter, other, self.rules)
+    }
+
+    pub(crate) fn distance(&self, to: Vec3) -> f32 {
+        self.hunter.pos.distance(to)
+    }
+
+    pub(crate) fn nearest<'a>(&self, poses: impl Iterator<Item = &'a Pose>) -> Option<&'a Pose> {
+        poses.min_by(|a, b| self.distance(a.pos).total_cmp(&self.distance(b.pos)))
+    }
+}
+
+/// Sets a player's input from what it would sense over a link with no delay.
+pub fn drive(game: &mut Match, id: PlayerId, decide: impl FnOnce(&Senses) -> Input) {
+    let Some(player) = game.player(id) else { return };
+    let rules = game.rules();
+    let see = |other: &Player| Seen::by(&player.profile, &other.profile, other.pose(&rules.tuning));
+    let others: Vec<Seen> = game.players().filter(|other| other.id() != id).map(see).collect();
+    let health = player.vitals.health_share();
+    let senses = Senses {
+        now: game.now() + 1,
+        rules,
+        standing: game.standing(),
+        hunter: &player.hunter,
+        health,
+        others: &others,
+    };
+    let input = decide(&senses);
+    game.set_input(id, input);
+}

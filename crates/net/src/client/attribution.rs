@@ -1,0 +1,48 @@
+//! Why a prediction was wrong.
+//!
+//! Up to the last tick that was compared, client and server are known to agree. A difference on a later tick must
+//! come from something since then, and lie in a field which that can have reached. Anything else is a desync.
+
+use bevy::prelude::*;
+use swoop_shared::game::{Cause, Intervention};
+use swoop_shared::hunter::Fields;
+use swoop_shared::time::Tick;
+
+use super::frame_log::Misprediction;
+use super::session::Session;
+
+#[derive(Resource, Default)]
+pub(super) struct Attribution {
+    /// The last tick that was compared.
+    pub agreed: Tick,
+    /// The ticks up to this one were predicted on a clock that has jumped since.
+    unreliable_until: Tick,
+}
+
+impl Attribution {
+    pub fn distrust(&mut self, until: Tick) {
+        self.unreliable_until = self.unreliable_until.max(until);
+    }
+
+    /// `None` if no field is wrong.
+    pub fn explain(
+        &self,
+        tick: Tick,
+        wrong: Fields,
+        interventions: &[Intervention],
+        session: &Session,
+    ) -> Option<Misprediction> {
+        let first = wrong.first()?;
+        let is_news = |done: &&Intervention| {
+            done.tick > self.agreed || (done.cause == Cause::RuleChange && session.missed_rules(done.tick, self.agreed))
+        };
+        let causes = interventions.iter().filter(is_news).filter(|done| wrong.without(done.fields) != wrong);
+        let unreached = causes.clone().fold(wrong, |left, done| left.without(done.fields));
+        let (cause, field) = match unreached.first() {
+            None => (causes.map(|done| done.cause).min()?, first),
+            Some(field) if self.agreed < self.unreliable_until => (Cause::Resync, field),
+            Some(field) => (Cause::Unexplained, field),
+        };
+        Some(Misprediction { cause, tick, field })
+    }
+}

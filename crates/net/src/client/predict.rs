@@ -1,0 +1,153 @@
+//! One's own hunter, stepped ahead of the server on one's own inputs. Lightyear keeps its history, and steps it again
+//! in a rollback.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use lightyear::prelude::{LocalTimelineSync, Rollback, SyncedLocalTimeline, is_in_rollback};
+use strum::EnumCount;
+use swoop_shared::combat::with_soft_target;
+use swoop_shared::event::{Cue, Events};
+use swoop_shared::game::Profile;
+use swoop_shared::hunter::Hunter;
+use swoop_shared::input::Input;
+use swoop_shared::pose::Pose;
+use swoop_shared::step;
+use swoop_shared::time::Tick;
+use swoop_shared::tuning::Retune;
+
+use super::frame_log::{Happening, Journal};
+use super::session::{Session, Status};
+use super::view::View;
+use crate::inputs::{InputRun, MAX_INPUTS};
+use crate::truth::Guess;
+
+/// The state that lightyear rolls back.
+#[derive(Component, Debug, Clone, PartialEq)]
+pub(super) struct OwnHunter(pub Hunter);
+
+/// Where an app writes [`NextInput`], in `FixedUpdate`. It runs once for each tick that is played, and never in a rollback.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct ReadInput;
+
+#[derive(Resource, Default)]
+pub struct NextInput {
+    /// The client adds the way that a swing turns, and its measures of lag.
+    pub input: Input,
+}
+
+#[derive(Resource, Default)]
+pub struct Prediction {
+    pub(super) hunter: Option<Hunter>,
+    /// The state one tick earlier, for drawing between ticks.
+    previous: Option<Hunter>,
+    tick: Tick,
+    /// Of the last [`MAX_INPUTS`] ticks.
+    inputs: BTreeMap<Tick, Input>,
+    pub(super) confirmed: Option<(Tick, Hunter)>,
+    /// The counts of the events that have been played. A rollback plays only those beyond them: muting it altogether
+    /// would lose an event that happens for the first time in the re-simulation.
+    pub(super) played: [u8; Cue::COUNT],
+}
+
+impl Prediction {
+    pub fn hunter(&self) -> Option<&Hunter> {
+        self.hunter.as_ref()
+    }
+
+    pub fn previous(&self) -> Option<&Hunter> {
+        self.previous.as_ref()
+    }
+
+    /// The newest state that the server has sent or agreed with, and its tick.
+    pub fn confirmed(&self) -> Option<(Tick, &Hunter)> {
+        self.confirmed.as_ref().map(|(tick, hunter)| (*tick, hunter))
+    }
+
+    /// The tick that the hunter has been predicted to.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The last `count` inputs, and what they are predicted to lead to.
+    pub(super) fn claim(&self, count: usize) -> Option<(InputRun, Guess)> {
+        let first = self.tick.saturating_sub(count as Tick - 1).max(*self.inputs.keys().next()?);
+        let run = InputRun((first..=self.tick).map(|tick| self.input(tick)).collect());
+        Some((run, Guess::of(self.tick, self.hunter.as_ref()?)))
+    }
+
+    /// A tick that the clock jumped over has no buttons down.
+    fn input(&self, tick: Tick) -> Input {
+        self.inputs.get(&tick).copied().unwrap_or_default()
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<NextInput>()
+        .configure_sets(FixedUpdate, ReadInput.run_if(not(is_in_rollback).and_then(takes_input)))
+        .add_systems(FixedUpdate, (store_input.run_if(not(is_in_rollback)), predict).chain().after(ReadInput));
+}
+
+fn takes_input(sync: Res<LocalTimelineSync>, session: Res<Session>, prediction: Res<Prediction>) -> bool {
+    sync.is_synced() && player(&session, &prediction).is_some()
+}
+
+fn player<'a>(session: &'a Session, prediction: &Prediction) -> Option<&'a Profile> {
+    let ready = session.status == Status::Playing && prediction.hunter?.fits(&session.rules);
+    if ready { session.profile() } else { None }
+}
+
+fn store_input(
+    timeline: SyncedLocalTimeline,
+    session: Res<Session>,
+    view: Res<View>,
+    mut next: ResMut<NextInput>,
+    mut prediction: ResMut<Prediction>,
+    own: Single<&OwnHunter>,
+) {
+    let (now, mut input) = (timeline.tick().0, std::mem::take(&mut next.input));
+    if let Some(me) = player(&session, &prediction) {
+        let is_enemy = |pose: &&Pose| session.board.roster.get(&pose.id).is_some_and(|other| me.is_enemy(other));
+        input = with_soft_target(input, &own.0, view.poses().iter().filter(is_enemy), &session.rules);
+        input.set_view_age((f64::from(now) - view.tick()) as f32);
+        input.confirmed_age = now.saturating_sub(view.newest()).clamp(1, u8::MAX.into()) as u8;
+    }
+    prediction.inputs.retain(|tick, _| now.wrapping_sub(*tick) < MAX_INPUTS as Tick);
+    prediction.inputs.insert(now, input);
+}
+
+/// Runs once for each new tick, and again for each tick of a rollback.
+fn predict(
+    timeline: SyncedLocalTimeline,
+    rollback: Option<Res<Rollback>>,
+    session: Res<Session>,
+    mut prediction: ResMut<Prediction>,
+    mut journal: ResMut<Journal>,
+    mut own: Single<&mut OwnHunter>,
+) {
+    let (hunter, tick) = (&mut own.0, timeline.tick().0);
+    let (before, mut events) = (*hunter, Events::new());
+    let (old, rules) = (session.rules_at(tick.saturating_sub(1)), session.rules_at(tick));
+    let changed = !Arc::ptr_eq(old, rules);
+    if changed {
+        hunter.retime(Retune { old: &old.tuning, new: &rules.tuning });
+    }
+    if changed || !hunter.fits(rules) {
+        hunter.adapt(rules);
+    }
+    step(hunter, prediction.input(tick), &rules.arena, &rules.tuning, &mut events);
+
+    let mut counts = before.cues;
+    for (event, cue) in events.into_iter().filter_map(|event| Some((event, event.cue()? as usize))) {
+        counts[cue] = counts[cue].wrapping_add(1);
+        if rollback.is_none() || counts[cue].wrapping_sub(prediction.played[cue]).cast_signed() > 0 {
+            journal.happenings.extend(session.me.map(|player| Happening { player, tick, event }));
+        }
+    }
+    prediction.previous = Some(before);
+    if rollback.is_none() {
+        (prediction.hunter, prediction.tick, prediction.played) = (Some(*hunter), tick, hunter.cues);
+        journal.path.push((tick, hunter.pos));
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes in what the server sends: reliable messages into the session, and snapshots into the view.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use lightyear::prelude::{Connected, Disconnected, DisconnectedReason, MessageReceiver, MessageSystems};
+use lightyear::transport::plugin::PacketReceived;
+use swoop_shared::time::{TICK, Tick};
+
+use super::frame_log::Journal;
+use super::predict::Prediction;
+use super::reconcile::{Reconcile, Verdicts};
+use super::session::{Session, Status};
+use super::view::View;
+use crate::datagram::Datagrams;
+use crate::frame::Frame;
+use crate::protocol::Notice;
+
+pub(super) fn plugin(app: &mut App) {
+    let receive = (read_notices, follow_connection, follow_frames).chain();
+    app.add_systems(PreUpdate, receive.after(MessageSystems::Receive).before(Reconcile))
+        .add_systems(RunFixedMainLoop, follow_rules.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+}
+
+fn read_notices(
+    mut session: ResMut<Session>,
+    prediction: Res<Prediction>,
+    mut receiver: Single<&mut MessageReceiver<Notice>>,
+) {
+    for notice in receiver.receive() {
+        session.take(notice, prediction.tick());
+    }
+}
+
+fn follow_frames(
+    time: Res<Time<Real>>,
+    session: Res<Session>,
+    mut view: ResMut<View>,
+    mut journal: ResMut<Journal>,
+    mut verdicts: ResMut<Verdicts>,
+    link: Single<(Entity, &mut Datagrams), With<Connected>>,
+    mut commands: Commands,
+) {
+    let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
+    let (entity, mut datagrams) = link.into_inner();
+    for (tick, mut frame) in datagrams.receive::<Frame>(time.elapsed()) {
+        // Lightyear sets the client's clock by the ticks that arrive.
+        commands.trigger(PacketReceived { entity, remote_tick: lightyear::prelude::Tick(tick) });
+        let Some(poses) = view.take_poses(tick, &frame) else { continue };
+        journal.frames.push((tick, poses));
+        if tick == view.newest() {
+            verdicts.add(tick, frame.truth.take());
+        }
+        for happening in view.take_events(tick, &frame) {
+            journal.heard.push(happening);
+            if Some(happening.player) != session.me {
+                view.hold(happening);
+                continue;
+            }
+            // One's own hunter is drawn in the present, so what happens to it waits for no cursor.
+            journal.happenings.extend(happening.event.cue().is_none().then_some(happening));
+        }
+    }
+    if view.newest() > newest {
+        view.note_arrival(now);
+    }
+    view.advance(now, time.delta().div_duration_f64(TICK));
+    journal.happenings.extend(view.reached_events());
+}
+
+fn follow_connection(
+    mut session: ResMut<Session>,
+    view: Res<View>,
+    prediction: Res<Prediction>,
+    link: Single<(Has<Connected>, Option<&Disconnected>, &Datagrams)>,
+) {
+    let (connected, disconnected, datagrams) = *link;
+    session.round_trip = datagrams.round_trip.get();
+    // Play starts once the server has this client's inputs, so the first press is predicted like any other.
+    let playing = view.input_gap().is_some() && prediction.hunter().is_some() && session.profile().is_some();
+    let ready = playing || (session.seated && session.me.is_none() && view.newest() > 0);
+    session.status = match (session.status, disconnected.map(|disconnected| &disconnected.reason)) {
+        (Status::Lost(_), _) => return,
+        (_, Some(DisconnectedReason::UserRequested(_))) => Status::Lost("you left the match"),
+        (Status::Connecting, Some(_)) => {
+            Status::Lost("the server answered over TCP but not over UDP; open its port for both")
+        }
+        (_, Some(DisconnectedReason::TransportError(_))) => Status::Lost("the server stopped answering"),
+        (_, Some(_)) => Status::Lost("the server closed the connection"),
+        (_, None) if ready => Status::Playing,
+        (_, None) if connected => Status::Syncing,
+        (status, None) => status,
+    };
+}
+
+/// The picture changes on the tick on which one's own hunter does. A spectator's goes with the others.
+fn follow_rules(mut session: ResMut<Session>, view: Res<View>, prediction: Res<Prediction>) {
+    let shown = if session.me.is_some() { prediction.tick() } else { view.tick() as Tick };
+    session.rules = Arc::clone(session.rules_at(shown));
+}

@@ -1,0 +1,120 @@
+//! Holds the prediction against what the server played, asks for a rollback where they differ, and measures each
+//! correction's size and cause.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use bevy_replicon::shared::replication::storage::ReplicationStorage;
+use lightyear::prediction::manager::StateRollbackMetadata;
+use lightyear::prediction::plugin::PredictionPlugin;
+use lightyear::prelude::{
+    ConfirmedHistory, LocalTimelineShift, Predicted, PredictionAppRegistrationExt, PredictionHistory,
+    PredictionManager, PredictionSystems, RollbackMode, SyncedLocalTimeline,
+};
+use swoop_shared::game::Cause;
+use swoop_shared::hunter::{Fields, Hunter, Mode};
+use swoop_shared::time::Tick;
+
+use super::attribution::Attribution;
+use super::frame_log::{Correction, Journal, Misprediction};
+use super::predict::{OwnHunter, Prediction};
+use super::session::{Session, Status};
+use crate::inputs::MAX_INPUTS;
+use crate::truth::Truth;
+
+/// As far back as there are inputs. Lightyear's default of 20 would drop corrections from about 280 ms.
+const MAX_ROLLBACK_TICKS: u16 = MAX_INPUTS as u16;
+/// A reconciliation that moves the hunter less than this, in metres, is no correction.
+const NOTICEABLE: f32 = 0.001;
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Reconcile;
+
+/// The server's word on each tick that the prediction has yet to be held against: the state, or `None` if its checksum was right.
+#[derive(Resource, Default)]
+pub(super) struct Verdicts(VecDeque<(Tick, Option<Truth>)>);
+
+impl Verdicts {
+    pub fn add(&mut self, tick: Tick, truth: Option<Truth>) {
+        self.0.push_front((tick, truth));
+        self.0.truncate(MAX_INPUTS);
+    }
+
+    /// Takes the newest that is not for a later tick. A client that has fallen behind the server has later ones.
+    fn due(&mut self, now: Tick) -> Option<(Tick, Option<Truth>)> {
+        self.0.drain(self.0.partition_point(|(tick, _)| *tick > now)..).next()
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let mut manager = PredictionManager::default();
+    manager.rollback_policy.max_rollback_ticks = MAX_ROLLBACK_TICKS;
+    app.add_plugins(PredictionPlugin).insert_resource(manager).local_rollback::<OwnHunter>();
+    // Lightyear's rollback looks in replication's storage, even with nothing replicated.
+    app.init_resource::<ReplicationStorage>()
+        .add_observer(note_clock_jump)
+        .add_systems(PreUpdate, reconcile.in_set(Reconcile).before(PredictionSystems::Rollback))
+        .add_systems(PreUpdate, measure_correction.after(PredictionSystems::Rollback));
+}
+
+fn note_clock_jump(jump: On<LocalTimelineShift>, prediction: Res<Prediction>, mut attribution: ResMut<Attribution>) {
+    attribution.distrust(prediction.tick().saturating_add_signed(jump.delta.max(0)) + 1);
+}
+
+fn reconcile(
+    timeline: SyncedLocalTimeline,
+    (session, manager): (Res<Session>, Res<PredictionManager>),
+    (mut verdicts, mut prediction, mut attribution): (ResMut<Verdicts>, ResMut<Prediction>, ResMut<Attribution>),
+    (mut rollbacks, mut journal): (ResMut<StateRollbackMetadata>, ResMut<Journal>),
+    own: Option<Single<(&PredictionHistory<OwnHunter>, &mut ConfirmedHistory<OwnHunter>)>>,
+    mut commands: Commands,
+) {
+    let now = timeline.tick().0;
+    let Some((tick, truth)) = verdicts.due(now) else { return };
+    let truth = truth.filter(|truth| truth.hunter.is_sound(&session.rules.tuning));
+    let Some((history, mut confirmed)) = own.map(Single::into_inner) else {
+        if let Some(Truth { hunter, .. }) = truth {
+            commands.spawn((Predicted, OwnHunter(hunter), ConfirmedHistory::<OwnHunter>::default()));
+            attribution.distrust(now + 1);
+        }
+        return;
+    };
+
+    let at = lightyear::prelude::Tick(tick);
+    let predicted: Option<Hunter> = history.get(at).map(|own| own.0);
+    let Some(played) = truth.as_ref().map(|truth| truth.hunter).or(predicted) else { return };
+    prediction.confirmed = Some((tick, played));
+    if predicted.is_none() || now - tick >= Tick::from(MAX_ROLLBACK_TICKS) {
+        attribution.distrust(now + 1);
+    }
+    if let Some(Truth { interventions, .. }) = &truth {
+        let wrong = predicted.map_or(Fields::ALL, |predicted| Fields::between(&played, &predicted));
+        journal.misprediction = attribution.explain(tick, wrong, interventions, &session);
+    }
+    attribution.agreed = tick;
+    if journal.misprediction.is_some() || matches!(manager.rollback_policy.state, RollbackMode::Always) {
+        confirmed.clear();
+        confirmed.insert_present(at, OwnHunter(played));
+        rollbacks.request_forced_rollback(at);
+    }
+}
+
+/// Lightyear counts rollbacks but not their size, so this compares the hunter before and after.
+fn measure_correction(
+    session: Res<Session>,
+    mut prediction: ResMut<Prediction>,
+    mut journal: ResMut<Journal>,
+    own: Single<&OwnHunter>,
+) {
+    let hunter = own.0;
+    prediction.played = hunter.cues;
+    let Some(before) = prediction.hunter.as_mut().map(|before| std::mem::replace(before, hunter)) else { return };
+    let shift = hunter.pos - before.pos;
+    // A carried hunter is drawn on its carrier, so its own position corrects nothing that shows.
+    let carried = before.mode == Mode::Downed { carried: true };
+    if shift.length() > NOTICEABLE && session.status == Status::Playing && !carried {
+        // With no misprediction, the same state and inputs have led somewhere else.
+        let unrepeatable = Misprediction { cause: Cause::Unexplained, tick: prediction.tick(), field: "pos" };
+        let Misprediction { cause, tick, field } = journal.misprediction.unwrap_or(unrepeatable);
+        journal.correction = Some(Correction { shift, cause, tick, field });
+    }
+}

@@ -1,0 +1,119 @@
+//! Who is in the match, how it stands, and how the connection is.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use swoop_shared::event::PlayerId;
+use swoop_shared::game::{Board, Bulletin, Profile};
+use swoop_shared::rules::Rules;
+use swoop_shared::time::{TICK_HZ, Tick};
+
+use crate::protocol::{Notice, PackedRules, Request};
+
+/// Longer than from the oldest tick that a rollback reaches to the furthest that rules are announced.
+const RULE_BOOK_TICKS: Tick = 4 * TICK_HZ;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Connecting,
+    /// Connected, and matching its clock to the server's.
+    Syncing,
+    Playing,
+    /// The connection is over, for this reason.
+    Lost(&'static str),
+}
+
+#[derive(Resource)]
+pub struct Session {
+    /// The server's rules on the tick that is shown, whatever files this client has.
+    pub rules: Arc<Rules>,
+    pub status: Status,
+    /// `None` for a spectator.
+    pub me: Option<PlayerId>,
+    pub board: Board,
+    pub round_trip: Option<Duration>,
+    pub(super) requests: Vec<Request>,
+    /// Whether the server has said who this client is.
+    pub(super) seated: bool,
+    /// The recent rules, oldest first. The old ones stay for rollbacks.
+    rule_book: Vec<Edition>,
+    /// What has come of the next.
+    pieces: PackedRules,
+}
+
+struct Edition {
+    rules: Arc<Rules>,
+    from: Tick,
+    /// The tick that had been predicted when they came.
+    heard_at: Tick,
+}
+
+impl Session {
+    pub(super) fn new(rules: Arc<Rules>) -> Self {
+        Self {
+            rule_book: vec![Edition { rules: Arc::clone(&rules), from: 0, heard_at: 0 }],
+            pieces: PackedRules::default(),
+            seated: false,
+            rules,
+            status: Status::Connecting,
+            me: None,
+            board: Board::default(),
+            round_trip: None,
+            requests: Vec::new(),
+        }
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        self.board.roster.get(&self.me?)
+    }
+
+    /// The newest rules that the server has announced, which may have yet to apply.
+    pub fn announced(&self) -> &Arc<Rules> {
+        self.rule_book.last().map_or(&self.rules, |edition| &edition.rules)
+    }
+
+    pub(super) fn rules_at(&self, tick: Tick) -> &Arc<Rules> {
+        &self.rule_book.iter().rfind(|edition| edition.from <= tick).unwrap_or(&self.rule_book[0]).rules
+    }
+
+    /// Whether a tick after `agreed` has been predicted without the rules that began on `from`.
+    pub(super) fn missed_rules(&self, from: Tick, agreed: Tick) -> bool {
+        let edition = self.rule_book.iter().find(|edition| edition.from == from);
+        edition.is_none_or(|edition| edition.heard_at >= from && edition.heard_at > agreed)
+    }
+
+    /// `predicted` is the tick that the client has reached.
+    pub(super) fn take(&mut self, notice: Notice, predicted: Tick) {
+        match notice {
+            Notice::You(id) => {
+                self.me = id;
+                self.seated = true;
+            }
+            Notice::Bulletin(bulletin) if self.can_show(&bulletin) => self.board.apply(bulletin),
+            Notice::Bulletin(_) => {}
+            Notice::RulesPiece(piece) => self.pieces.add_piece(&piece),
+            Notice::RulesFrom(from) => match std::mem::take(&mut self.pieces).read() {
+                Some(rules) if rules.tuning.has_parts_of(&self.rules.tuning) => self.announce(rules, from, predicted),
+                _ => self.status = Status::Lost("the server sent rules that cannot be read"),
+            },
+            Notice::Kicked => self.status = Status::Lost("an admin removed you from the match"),
+        }
+    }
+
+    fn announce(&mut self, rules: Rules, from: Tick, heard_at: Tick) {
+        self.rule_book.push(Edition { rules: Arc::new(rules), from, heard_at });
+        while self.rule_book.get(1).is_some_and(|second| from.abs_diff(second.from) > RULE_BOOK_TICKS) {
+            self.rule_book.remove(0);
+        }
+    }
+
+    /// Whether the hunter that a bulletin names is one that the rules have.
+    fn can_show(&self, bulletin: &Bulletin) -> bool {
+        !matches!(bulletin, Bulletin::Player(profile) if self.rules.tuning.hunter.get(profile.kit).is_none())
+    }
+
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+}

@@ -1,0 +1,183 @@
+//! The other hunters, interpolated on a cursor that frame arrivals drive, and their events, played at that cursor.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use bevy::prelude::*;
+use swoop_shared::pose::Pose;
+use swoop_shared::time::{TICK_HZ, Tick};
+
+use super::frame_log::Happening;
+use crate::frame::{Frame, MAX_BASELINE_AGE, PackedPose, unpack_poses};
+use crate::protocol::FrameAck;
+
+/// The share of each arrival's earliness or lateness that the arrival clock takes on.
+const CLOCK_GAIN: f64 = 0.03;
+/// An error of more ticks than this is a stall, and is jumped over.
+const JUMP_TICKS: f64 = 30.0;
+/// The cursor runs at most this much faster or slower than time to reach its place.
+const MAX_SLEW: f64 = 0.2;
+/// The cushion grows by the first for each tick starved and shrinks by the second for each tick fed. It settles where
+/// the share of time starved is their ratio.
+const CUSHION_GROWTH: f64 = 0.3;
+const CUSHION_DECAY: f64 = 0.001;
+const CUSHION_TICKS: std::ops::RangeInclusive<f64> = 0.5..=5.0;
+
+#[derive(Resource)]
+pub struct View {
+    /// The ticks between frames.
+    interval: f64,
+    /// In order of tick, from the last one at or before the cursor.
+    frames: VecDeque<(Tick, Vec<Pose>)>,
+    /// The frames that the server may send differences from.
+    baselines: BTreeMap<Tick, Vec<PackedPose>>,
+    /// The tick of the frame that is due to arrive, less this client's own time in ticks.
+    arrival_clock: Option<f64>,
+    /// The delay that jitter and loss call for, in ticks.
+    cushion: f64,
+    cursor: f64,
+    poses: Vec<Pose>,
+    health: u32,
+    bucket: u8,
+    input_gap: Option<u8>,
+    /// Every event numbered below this has come, and so have those in `events_ahead`.
+    next_event: u32,
+    events_ahead: BTreeSet<u32>,
+    /// Events that the cursor has yet to reach.
+    waiting: Vec<Happening>,
+}
+
+impl View {
+    pub(super) fn new(snapshot_hz: u8) -> Self {
+        Self {
+            interval: f64::from(TICK_HZ) / f64::from(snapshot_hz),
+            frames: VecDeque::new(),
+            baselines: BTreeMap::new(),
+            arrival_clock: None,
+            cushion: 2.0,
+            cursor: 0.0,
+            poses: Vec::new(),
+            health: 0,
+            bucket: 0,
+            input_gap: None,
+            next_event: 0,
+            events_ahead: BTreeSet::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    /// The other hunters at the cursor. One's own is among them while it is carried.
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    /// The server's tick that the poses show.
+    pub fn tick(&self) -> f64 {
+        self.cursor.min(self.newest().into())
+    }
+
+    /// Whether there is no frame to interpolate toward.
+    pub fn is_starved(&self) -> bool {
+        self.cursor > f64::from(self.newest())
+    }
+
+    /// One's own health.
+    pub fn health(&self) -> u32 {
+        self.health
+    }
+
+    /// How full one's own hit-slow bucket is.
+    pub fn bucket(&self) -> f32 {
+        f32::from(self.bucket) / f32::from(u8::MAX)
+    }
+
+    /// The ticks between frames.
+    pub fn interval(&self) -> f64 {
+        self.interval
+    }
+
+    pub(super) fn ack(&self) -> FrameAck {
+        FrameAck { tick: self.newest() as u16, next_event: self.next_event as u16 }
+    }
+
+    pub(super) fn input_gap(&self) -> Option<u8> {
+        self.input_gap
+    }
+
+    /// The tick of the newest frame, or 0 before the first.
+    pub fn newest(&self) -> Tick {
+        self.frames.back().map_or(0, |(tick, _)| *tick)
+    }
+
+    /// Returns the frame's poses, if they are new and can be read.
+    pub(super) fn take_poses(&mut self, tick: Tick, frame: &Frame) -> Option<Vec<Pose>> {
+        let baseline = match frame.baseline_age {
+            0 => &[][..],
+            age => self.baselines.get(&tick.checked_sub(age.into())?)?,
+        };
+        let packed = unpack_poses(&frame.poses, baseline)?;
+        let place = self.frames.binary_search_by_key(&tick, |(tick, _)| *tick).err()?;
+        if tick > self.newest() {
+            (self.health, self.bucket, self.input_gap) = (frame.health, frame.bucket, frame.input_gap);
+        }
+        let poses: Vec<Pose> = packed.iter().map(|packed| Pose::from(*packed)).collect();
+        self.frames.insert(place, (tick, poses.clone()));
+        self.baselines.insert(tick, packed);
+        self.baselines = self.baselines.split_off(&self.newest().saturating_sub(2 * MAX_BASELINE_AGE));
+        Some(poses)
+    }
+
+    /// The frame's events that have not come before.
+    pub(super) fn take_events(&mut self, tick: Tick, frame: &Frame) -> Vec<Happening> {
+        self.next_event = self.next_event.max(frame.first_event);
+        let fresh = frame.events.iter().filter(|numbered| {
+            let number = frame.first_event.saturating_add(numbered.index.into());
+            number >= self.next_event && self.events_ahead.insert(number)
+        });
+        let fresh = fresh
+            .map(|numbered| Happening {
+                player: numbered.player,
+                tick: tick.saturating_sub(numbered.age.into()),
+                event: numbered.event,
+            })
+            .collect();
+        while let Some(number) = self.events_ahead.first().copied().filter(|number| *number <= self.next_event) {
+            self.events_ahead.remove(&number);
+            self.next_event = self.next_event.max(number.saturating_add(1));
+        }
+        fresh
+    }
+
+    /// Keeps another hunter's event until the cursor reaches it.
+    pub(super) fn hold(&mut self, event: Happening) {
+        self.waiting.push(event);
+    }
+
+    pub(super) fn reached_events(&mut self) -> impl Iterator<Item = Happening> {
+        let cursor = self.tick();
+        self.waiting.extract_if(.., move |event| f64::from(event.tick) <= cursor)
+    }
+
+    pub(super) fn note_arrival(&mut self, now: f64) {
+        let sample = f64::from(self.newest()) - now;
+        let steady = self.arrival_clock.filter(|clock| (sample - clock).abs() < JUMP_TICKS);
+        self.arrival_clock = Some(steady.map_or(sample, |clock| clock + (sample - clock) * CLOCK_GAIN));
+    }
+
+    pub(super) fn advance(&mut self, now: f64, elapsed: f64) {
+        let Some(clock) = self.arrival_clock else { return };
+        let error = now + clock - self.interval.ceil() - self.cushion - (self.cursor + elapsed);
+        let slew = MAX_SLEW * elapsed;
+        self.cursor += elapsed + if error.abs() > JUMP_TICKS { error } else { error.clamp(-slew, slew) };
+        let change = if self.is_starved() { CUSHION_GROWTH } else { -CUSHION_DECAY };
+        self.cushion = (self.cushion + change * elapsed).clamp(*CUSHION_TICKS.start(), *CUSHION_TICKS.end());
+
+        while self.frames.get(1).is_some_and(|(tick, _)| f64::from(*tick) <= self.cursor) {
+            self.frames.pop_front();
+        }
+        let Some((from_tick, from)) = self.frames.front() else { return };
+        let (to_tick, to) = self.frames.get(1).unwrap_or(&self.frames[0]);
+        let share =
+            ((self.cursor - f64::from(*from_tick)) / f64::from((to_tick - from_tick).max(1))).clamp(0.0, 1.0) as f32;
+        self.poses = Pose::between(from, to, share);
+    }
+}

@@ -1,0 +1,128 @@
+//! The datagram that shows a client a tick: packed poses, numbered events, and its own state.
+
+use std::iter::Peekable;
+
+use serde::{Deserialize, Serialize};
+use swoop_shared::event::{Event, PlayerId};
+use swoop_shared::hunter::Stance;
+use swoop_shared::math::{Vec3, pack_share, pack_yaw, unpack_share, unpack_yaw};
+use swoop_shared::pose::{Marks, Pose};
+use swoop_shared::time::Tick;
+use swoop_shared::tuning::PartId;
+
+use crate::bits::{Packer, Unpacker};
+use crate::truth::Truth;
+
+/// The most poses and events in a frame. The poses always fit a packet. A frame that its events make too long, which
+/// takes poses sent whole from the arena's far corners, counts as lost.
+pub const MAX_POSES: usize = 32;
+pub const MAX_EVENTS: usize = 14;
+
+/// No frame is a difference from one older than this.
+pub const MAX_BASELINE_AGE: Tick = 60;
+/// For the columns of [`PackedPose`].
+const ORDERS: [u32; 10] = [4, 3, 4, 2, 1, 1, 2, 0, 2, 5];
+
+/// Positions travel in steps of 1.6 cm.
+const STEPS_PER_METRE: f32 = 64.0;
+
+/// It shows the tick that its datagram names.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Frame {
+    /// The receiver's own state, unless it guessed that.
+    pub truth: Option<Truth>,
+    /// The receiver's own health.
+    pub health: u32,
+    /// How full its hit-slow bucket is, in 255ths.
+    pub bucket: u8,
+    /// The longest recent run of the receiver's input packets that went missing. `None` until its inputs arrive.
+    pub input_gap: Option<u8>,
+    /// The ticks back to the acknowledged frame that the poses are differences from, or 0 for none.
+    pub baseline_age: u8,
+    /// The nearest hunters, by [`pack_poses`].
+    pub poses: Vec<u8>,
+    /// The number of the oldest event that the server still offers.
+    pub first_event: u32,
+    pub events: Vec<NumberedEvent>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct NumberedEvent {
+    /// Its number, less the frame's `first_event`.
+    pub index: u16,
+    /// The ticks from it to the frame.
+    pub age: u16,
+    pub player: PlayerId,
+    pub event: Event,
+}
+
+/// A pose as numbers that change little from tick to tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PackedPose {
+    pub id: PlayerId,
+    pub columns: [i32; 10],
+}
+
+impl From<Pose> for PackedPose {
+    fn from(pose: Pose) -> Self {
+        let [x, y, z] = (pose.pos * STEPS_PER_METRE).round().as_ivec3().into();
+        let (attack, progress) =
+            pose.swing.map_or((0, 0), |(attack, share)| (i32::from(attack) + 1, pack_share(share).into()));
+        let (facing, stance, marks) = (pack_yaw(pose.facing).into(), pose.stance as i32, pose.marks.bits().into());
+        let (health, teleports) = (pack_share(pose.health).into(), pose.teleports.into());
+        Self { id: pose.id, columns: [x, y, z, facing, stance, marks, health, teleports, attack, progress] }
+    }
+}
+
+impl From<PackedPose> for Pose {
+    fn from(PackedPose { id, columns }: PackedPose) -> Self {
+        let [x, y, z, facing, stance, marks, health, teleports, attack, progress] = columns;
+        Self {
+            id,
+            pos: Vec3::from([x, y, z].map(|steps| steps as f32)) / STEPS_PER_METRE,
+            facing: unpack_yaw(facing as i8),
+            stance: Stance::from_repr(stance as usize).unwrap_or_default(),
+            marks: Marks::from_bits_truncate(marks as u16),
+            health: unpack_share(health as u8),
+            teleports: teleports as u8,
+            swing: (attack > 0).then(|| ((attack - 1) as PartId, unpack_share(progress as u8))),
+        }
+    }
+}
+
+/// Packs poses as differences from those of an earlier frame. Both lists are in order of id.
+pub fn pack_poses<'a>(
+    poses: impl ExactSizeIterator<Item = &'a PackedPose>,
+    baseline: impl Iterator<Item = &'a PackedPose>,
+) -> Vec<u8> {
+    let (mut packer, mut next_id, mut baseline) = (Packer::default(), 0, baseline.peekable());
+    packer.number(poses.len() as u32, 3);
+    for pose in poses {
+        // Most often it is the baseline's next hunter, which takes one bit.
+        let follows = baseline.peek().is_some_and(|next| next.id == pose.id);
+        packer.number(if follows { 0 } else { u32::from(pose.id) - next_id + 1 }, 0);
+        packer.row(columns_in(&mut baseline, pose.id), &pose.columns, &ORDERS);
+        next_id = u32::from(pose.id) + 1;
+    }
+    packer.finish()
+}
+
+pub fn unpack_poses(bytes: &[u8], baseline: &[PackedPose]) -> Option<Vec<PackedPose>> {
+    let (mut unpacker, mut next_id, mut baseline) = (Unpacker::new(bytes), 0_u32, baseline.iter().peekable());
+    let count = unpacker.number(3)?;
+    let next = |_| {
+        let id = match unpacker.number(0)?.checked_sub(1) {
+            None => baseline.peek()?.id,
+            Some(skipped) => PlayerId::try_from(next_id.checked_add(skipped)?).ok()?,
+        };
+        next_id = u32::from(id) + 1;
+        Some(PackedPose { id, columns: unpacker.row(columns_in(&mut baseline, id), &ORDERS)? })
+    };
+    (0..count).map(next).collect()
+}
+
+/// Moves on to `id`. A hunter that the baseline lacks is a difference from zeros.
+fn columns_in<'a>(baseline: &mut Peekable<impl Iterator<Item = &'a PackedPose>>, id: PlayerId) -> &'a [i32; 10] {
+    while baseline.next_if(|pose| pose.id < id).is_some() {}
+    baseline.next_if(|pose| pose.id == id).map_or(&[0; 10], |pose| &pose.columns)
+}

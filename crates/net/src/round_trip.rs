@@ -1,0 +1,73 @@
+//! Each end measures the round trip for itself, on the app's own clock.
+//!
+//! Lightyear times its pings by the wall clock, which is wrong in virtual time. This measurement replaces its
+//! estimate on both ends, so that one path serves real and virtual time.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use lightyear_sync::ping::estimator::FinalStats;
+use serde::{Deserialize, Serialize};
+
+const INTERVAL: Duration = Duration::from_millis(100);
+const SAMPLES: usize = 30;
+/// Assumed until there is a sample. With too short a round trip, lightyear resends without end.
+const FIRST_GUESS: Duration = Duration::from_millis(250);
+
+/// Rides on a datagram. Times are milliseconds on the sender's clock, wrapping.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Beat {
+    sent: u16,
+    /// The last beat received, moved on by the time that it waited for this one.
+    echo: Option<u16>,
+}
+
+#[derive(Default)]
+pub struct RoundTrip {
+    next_beat: Duration,
+    /// The other end's clock less this one's, as the last beat had it.
+    heard: Option<u16>,
+    samples: VecDeque<u16>,
+    stats: Option<FinalStats>,
+}
+
+impl RoundTrip {
+    pub fn get(&self) -> Option<Duration> {
+        self.stats.as_ref().map(|stats| stats.rtt)
+    }
+
+    pub(crate) fn stats(&self) -> FinalStats {
+        self.stats.clone().unwrap_or(FinalStats { rtt: FIRST_GUESS, jitter: Duration::ZERO })
+    }
+
+    /// The beat to send, if one is due.
+    pub(super) fn beat(&mut self, now: Duration) -> Option<Beat> {
+        (now >= self.next_beat).then(|| {
+            self.next_beat = now + INTERVAL;
+            let sent = now.as_millis() as u16;
+            Beat { sent, echo: self.heard.take().map(|offset| sent.wrapping_add(offset)) }
+        })
+    }
+
+    pub(super) fn hear(&mut self, beat: Beat, now: Duration) {
+        let now = now.as_millis() as u16;
+        self.heard = Some(beat.sent.wrapping_sub(now));
+        if let Some(echo) = beat.echo {
+            // Whole milliseconds on two clocks can round a short trip below zero.
+            self.add(now.wrapping_sub(echo).cast_signed().max(0).cast_unsigned());
+        }
+    }
+
+    /// Leaves out the fastest and slowest tenths, so that a stall's pings count for nothing.
+    fn add(&mut self, sample: u16) {
+        self.samples.push_front(sample);
+        self.samples.truncate(SAMPLES);
+        let mut sorted = Vec::from(self.samples.clone());
+        sorted.sort_unstable();
+        let trim = (sorted.len() + 7) / 10;
+        let kept = &sorted[trim..sorted.len() - trim];
+        let total = Duration::from_millis(kept.iter().map(|sample| u64::from(*sample)).sum());
+        let spread = Duration::from_millis((kept[kept.len() - 1] - kept[0]).into());
+        self.stats = Some(FinalStats { rtt: total / kept.len() as u32, jitter: spread / 2 });
+    }
+}

@@ -1,0 +1,148 @@
+//! One tick of a replay, and how a stretch of them is stored.
+
+use serde::{Deserialize, Serialize};
+use swoop_shared::event::{Event, PlayerId};
+use swoop_shared::game::{Bulletin, Command, Match, Player};
+use swoop_shared::hunter::{Hunter, fingerprint};
+use swoop_shared::input::Input;
+use swoop_shared::math::Vec3;
+use swoop_shared::pose::Pose;
+
+use crate::columns::Columns;
+use crate::pose::{self, SMOOTH_COLUMNS};
+
+/// The frames track.
+#[derive(Debug, Clone, Default)]
+pub struct Moment {
+    pub poses: Vec<Pose>,
+    pub events: Vec<(PlayerId, Event)>,
+    /// A stretch's first tick has the whole board; later ones have its changes.
+    pub bulletins: Vec<Bulletin>,
+    /// Where the witness's client first had itself on this tick.
+    pub predicted: Option<Vec3>,
+}
+
+/// The inputs track.
+#[derive(Clone, Default)]
+pub struct Applied {
+    pub commands: Vec<Command>,
+    pub inputs: Vec<(PlayerId, Input)>,
+    /// A byte for each field, over all players, then a byte for each player, over all fields. Together they point at
+    /// a difference, for a tenth of what the states would take.
+    pub checksums: Vec<u8>,
+}
+
+impl Applied {
+    /// The match's last tick.
+    pub fn of(game: &Match) -> Self {
+        let mut by_field = vec![0_u8; Self::fields().count()];
+        let mut by_player = Vec::new();
+        for player in game.players() {
+            let mut whole = 0;
+            for (sum, (_, print)) in by_field.iter_mut().zip(fingerprints(player)) {
+                *sum = sum.rotate_left(1) ^ print as u8;
+                whole ^= (print >> 8) as u8;
+            }
+            by_player.push(whole);
+        }
+        let inputs = game.players().map(|player| (player.id(), player.input)).collect();
+        Self { commands: game.commands().to_vec(), inputs, checksums: [by_field, by_player].concat() }
+    }
+
+    pub fn fields() -> impl Iterator<Item = &'static str> {
+        Hunter::default().fingerprints().map(|(name, _)| name).chain(["health", "bucket", "score"])
+    }
+}
+
+fn fingerprints(player: &Player) -> impl Iterator<Item = (&'static str, u64)> {
+    let (vitals, score) = (&player.vitals, (player.profile.kills, player.profile.deaths));
+    let rest = [
+        ("health", fingerprint(&vitals.health)),
+        ("bucket", fingerprint(&vitals.bucket)),
+        ("score", fingerprint(&score)),
+    ];
+    player.hunter.fingerprints().chain(rest)
+}
+
+/// What happens on few ticks, each with its tick.
+type Sparse<T> = Vec<(u16, T)>;
+
+fn sparse<'a, M: 'a, T: Clone + 'a, I: IntoIterator<Item = &'a T>>(
+    ticks: &'a [M],
+    items: impl Fn(&'a M) -> I,
+) -> Sparse<T> {
+    (0..)
+        .zip(ticks)
+        .flat_map(|(tick, moment)| items(moment).into_iter().map(move |item| (tick, item.clone())))
+        .collect()
+}
+
+fn spread<M, T>(items: Sparse<T>, ticks: &mut [M], put: impl Fn(&mut M, T)) -> Option<()> {
+    items.into_iter().try_for_each(|(tick, item)| ticks.get_mut(usize::from(tick)).map(|moment| put(moment, item)))
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Frames {
+    poses: Columns,
+    events: Sparse<(PlayerId, Event)>,
+    bulletins: Sparse<Bulletin>,
+    predicted: Sparse<Vec3>,
+}
+
+impl Frames {
+    pub fn pack(moments: &[Moment]) -> Self {
+        let rows = moments.iter().map(|moment| moment.poses.iter().map(pose::to_row));
+        Self {
+            poses: Columns::pack(rows, SMOOTH_COLUMNS),
+            events: sparse(moments, |moment| &moment.events),
+            bulletins: sparse(moments, |moment| &moment.bulletins),
+            predicted: sparse(moments, |moment| &moment.predicted),
+        }
+    }
+
+    pub fn unpack(self, ticks: usize) -> Option<Vec<Moment>> {
+        let poses = |rows: Vec<_>| rows.into_iter().map(pose::from_row).collect();
+        let rows = self.poses.unpack(ticks, SMOOTH_COLUMNS)?;
+        let mut moments: Vec<Moment> =
+            rows.into_iter().map(|rows| Moment { poses: poses(rows), ..Moment::default() }).collect();
+        spread(self.events, &mut moments, |moment, event| moment.events.push(event))?;
+        spread(self.bulletins, &mut moments, |moment, bulletin| moment.bulletins.push(bulletin))?;
+        spread(self.predicted, &mut moments, |moment, pos| moment.predicted = Some(pos))?;
+        Some(moments)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Inputs {
+    inputs: Columns,
+    commands: Sparse<Command>,
+}
+
+/// Column by column, so that a field which holds still is a run of one byte.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Checksums(Vec<Vec<u8>>);
+
+impl Inputs {
+    pub fn pack(ticks: &[Applied]) -> (Self, Checksums) {
+        let rows = ticks.iter().map(|applied| applied.inputs.iter().map(|(id, input)| (*id, input.columns())));
+        let width = ticks.iter().map(|applied| applied.checksums.len()).max().unwrap_or(0);
+        let column =
+            |index: usize| ticks.iter().map(|applied| applied.checksums.get(index).copied().unwrap_or(0)).collect();
+        (
+            Self { inputs: Columns::pack(rows, 0), commands: sparse(ticks, |applied| &applied.commands) },
+            Checksums((0..width).map(column).collect()),
+        )
+    }
+
+    pub fn unpack(self, checksums: &Checksums, ticks: usize) -> Option<Vec<Applied>> {
+        let applied = |(tick, rows): (usize, Vec<_>)| {
+            let inputs = rows.into_iter().map(|(id, row)| (id, Input::from_columns(row))).collect();
+            let checksums = checksums.0.iter().map(|column| column.get(tick).copied()).collect::<Option<_>>()?;
+            Some(Applied { commands: Vec::new(), inputs, checksums })
+        };
+        let mut ticks: Vec<Applied> =
+            self.inputs.unpack(ticks, 0)?.into_iter().enumerate().map(applied).collect::<Option<_>>()?;
+        spread(self.commands, &mut ticks, |applied, command| applied.commands.push(command))?;
+        Some(ticks)
+    }
+}

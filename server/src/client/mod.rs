@@ -1,0 +1,26 @@
+//! What the server keeps for each client, as components of its link.
+
+mod input_buffer;
+mod stream;
+
+use bevy::prelude::*;
+use swoop_shared::event::PlayerId;
+use swoop_shared::time::Tick;
+
+pub use self::input_buffer::{LAPSE_TICKS, Uplink};
+pub use self::stream::{Shown, Stream};
+
+/// A client that has been let in.
+#[derive(Component)]
+#[require(Uplink, Stream, Informed)]
+pub struct Seat {
+    pub name: String,
+    /// A spectator has none.
+    pub player: Option<PlayerId>,
+    /// The player whose surroundings it is shown.
+    pub focus: Option<PlayerId>,
+}
+
+/// The first tick of the newest rules that a client has been told of. `None` until it has had the whole picture.
+#[derive(Component, Default)]
+pub struct Informed(pub Option<Tick>);

@@ -1,0 +1,76 @@
+//! The parts of a hunter's movement that outlast any one mode.
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::RailId;
+use crate::math::{Vec2, Vec3};
+use crate::time::count_down;
+
+/// The ticks left of each slow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Slows {
+    pub minor: u16,
+    pub major: u16,
+    pub attack: u16,
+    pub recovery: u16,
+}
+
+/// The glider's counts since the last footing. They outlive a closed glider, so flicking it restarts nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Flight {
+    pub fuel_used: u16,
+    /// Ticks since the glider took up its excess speed; 0 before it has.
+    pub(crate) momentum: u16,
+    /// Ticks above the soft ceiling since the glider first opened.
+    pub(crate) above_ceiling: u16,
+}
+
+impl Flight {
+    pub(crate) fn tick(&mut self, above_ceiling: bool) {
+        self.momentum = self.momentum.saturating_add(u16::from(self.momentum > 0));
+        self.above_ceiling = self.above_ceiling.saturating_add(u16::from(above_ceiling && self.fuel_used > 0));
+    }
+
+    /// New speed, from a dash or a knockback, gets a whole fade of its own.
+    pub(crate) fn renew_momentum(&mut self) {
+        self.momentum = 0;
+    }
+}
+
+/// Keeps the rail just left from catching again.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct RailLock {
+    pub(crate) rail: RailId,
+    pub(crate) left: u16,
+}
+
+impl RailLock {
+    pub(crate) fn tick(&mut self) {
+        count_down(&mut self.left);
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Cursor {
+    /// From the hunter, so the cursor travels with her.
+    pub offset: Vec2,
+    /// The move that she keeps while `run_left` lasts.
+    pub(crate) run: Vec2,
+    pub(crate) run_left: u16,
+}
+
+/// It collides as its thrower's body would, so wherever it is, she fits.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pod {
+    pub pos: Vec3,
+    /// `None` once it has landed.
+    pub(crate) vel: Option<Vec3>,
+    pub(crate) low: bool,
+    pub(crate) life: u16,
+}
+
+impl Pod {
+    pub fn has_landed(&self) -> bool {
+        self.vel.is_none()
+    }
+}
