@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use swoop_net::join::{Address, Contact, Hello, check_name};
+use swoop_net::join::{Address, Endpoint, Hello, check_name};
 use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
 use swoop_shared::file::FileError;
@@ -79,7 +79,7 @@ impl Args {
 
     pub fn server(&self, address: Address) -> Destination {
         Destination::Server {
-            contact: Contact { address, secret: self.password.clone() },
+            contact: Endpoint { address, secret: self.password.clone() },
             admin_secret: self.admin_secret.clone(),
         }
     }

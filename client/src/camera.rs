@@ -43,7 +43,7 @@ fn follow(
     camera: Single<(&mut Transform, &mut GlobalTransform), With<Camera>>,
 ) {
     // Someone who is out for the round watches an ally.
-    let watching = scene.standing.circle(scene.tick, &scene.rules).is_some()
+    let watching = scene.state.circle(scene.tick, &scene.rules).is_some()
         && scene.focused().is_some_and(|pose| pose.stance == Stance::Dead);
     let ally =
         scene.poses.iter().find(|pose| watching && scene.side(pose.id) == Side::Ally && pose.stance.is_standing());

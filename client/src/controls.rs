@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
 use swoop_net::client::{NextInput, ReadInput, Session, Status};
-use swoop_net::protocol::Request;
+use swoop_net::protocol::ClientMessage;
 use swoop_shared::input::{Input, Latch};
 
 use crate::bindings::Action;
@@ -81,11 +81,11 @@ fn read(
 fn choose(devices: Devices, scene: Res<Scene>, mut session: ResMut<Session>, live: Option<NonSendMut<Live>>) {
     let Some(mut live) = live else { return };
     for (_, kit) in HUNTER_KEYS.into_iter().zip(scene.rules.tuning.playable()).filter(|(key, _)| devices.key(*key)) {
-        session.request(Request::Hunter(kit));
+        session.request(ClientMessage::Hunter(kit));
     }
     let asked = devices.pressed(Action::Primary) || devices.pressed(Action::Jump);
     if let (true, Some(next)) = (asked && live.plan.hello.spectate, scene.next_player()) {
         live.watching = Some(next);
-        session.request(Request::Watch(next));
+        session.request(ClientMessage::Watch(next));
     }
 }

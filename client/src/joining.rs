@@ -5,13 +5,13 @@
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use swoop_net::client::{self, Session, Status};
-use swoop_net::join::{Contact, Hello, JoinError, Refusal};
+use swoop_net::join::{Endpoint, Hello, JoinError, Refusal};
 use swoop_net::udp::{self, Connection};
 
+use crate::admin::AdminClient;
 use crate::embedded::Embedded;
 use crate::frame::FrameSystems;
 use crate::live::Live;
-use crate::orders::Orders;
 use crate::plan::{Destination, Plan};
 use crate::ui::{Panels, Trouble};
 use crate::viewer::Viewer;
@@ -40,7 +40,7 @@ impl Joined {
             Destination::Server { contact, admin_secret } => (contact, admin_secret, None),
             Destination::Embedded { config, bind } => {
                 let server = Embedded::start(*config, bind)?;
-                let contact = Contact { address: server.address.into(), secret: server.secrets.password.clone() };
+                let contact = Endpoint { address: server.address.into(), secret: server.secrets.password.clone() };
                 (contact, server.secrets.admin.clone(), Some(server))
             }
         };
@@ -50,8 +50,8 @@ impl Joined {
             Err(JoinError::Refused(_, Refusal::Invalid(_))) if plan.hello.hunter.is_none() => join(&plan.hello),
             joined => joined,
         }?;
-        let orders = admin_secret.map(|secret| Orders::new(Contact { secret: Some(secret), ..contact }));
-        Ok(Self { live: Live::new(plan, orders, server), connection })
+        let admin = admin_secret.map(|secret| AdminClient::new(Endpoint { secret: Some(secret), ..contact }));
+        Ok(Self { live: Live::new(plan, admin, server), connection })
     }
 
     pub fn enter(self, world: &mut World) {

@@ -20,6 +20,7 @@
 //! assert_eq!(app.world().get::<Children>(hunter).map(|children| children.len()), Some(1));
 //! ```
 
+mod admin;
 mod args;
 mod bindings;
 mod camera;
@@ -34,7 +35,6 @@ mod hud;
 mod hunters;
 mod joining;
 mod live;
-mod orders;
 mod palette;
 mod panels;
 mod plan;

@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use bevy::prelude::*;
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
-use swoop_net::client::{ClientState, Tape};
+use swoop_net::client::{ClientState, ReplayBuffer};
 use swoop_shared::event::PlayerId;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::Tick;
 
+use crate::admin::AdminClient;
 use crate::embedded::Embedded;
 use crate::frame::FrameSystems;
-use crate::orders::Orders;
 use crate::plan::Plan;
 use crate::scene::{Own, Scene};
 
@@ -24,9 +24,9 @@ const MAX_FADED: f32 = 4.0;
 pub struct Live {
     pub plan: Plan,
     /// The host and admins have these.
-    pub orders: Option<Orders>,
+    pub admin: Option<AdminClient>,
     pub server: Option<Embedded>,
-    pub tape: Tape,
+    pub replay_buffer: ReplayBuffer,
     pub show_ghost: bool,
     /// Whom a spectator follows.
     pub watching: Option<PlayerId>,
@@ -36,9 +36,9 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(plan: Plan, orders: Option<Orders>, server: Option<Embedded>) -> Self {
-        let tape = Tape::default();
-        Self { plan, orders, server, tape, show_ghost: false, watching: None, offset: Vec3::ZERO, teleports: 0 }
+    pub fn new(plan: Plan, admin: Option<AdminClient>, server: Option<Embedded>) -> Self {
+        let replay_buffer = ReplayBuffer::default();
+        Self { plan, admin, server, replay_buffer, show_ghost: false, watching: None, offset: Vec3::ZERO, teleports: 0 }
     }
 
     /// How others join, if this is their host.
@@ -78,13 +78,13 @@ impl Live {
         if poses.iter().all(|pose| Some(pose.id) != session.me) {
             poses.extend(own_pose);
         }
-        let roster = &session.board.roster;
+        let roster = &session.scoreboard.roster;
         let watched = self.watching.filter(|id| roster.contains_key(id));
         let ghost = if self.show_ghost { prediction.confirmed() } else { None };
         Scene {
             rules: Arc::clone(&session.rules),
             tick: view.tick() as Tick,
-            standing: session.board.standing,
+            state: session.scoreboard.state,
             roster: roster.clone(),
             elapsed,
             focus: session.me.or(watched).or(roster.keys().next().copied()),
@@ -95,7 +95,7 @@ impl Live {
                 bucket: view.bucket(),
             }),
             poses,
-            happenings: log.happenings.clone(),
+            events: log.events.clone(),
         }
     }
 }
@@ -116,6 +116,6 @@ fn advance(
     mut commands: Commands,
 ) {
     let Some(mut live) = live else { return };
-    live.tape.read(&client);
+    live.replay_buffer.read(&client);
     commands.insert_resource(live.scene(&client, fixed.overstep_fraction(), real.delta_secs()));
 }

@@ -1,6 +1,6 @@
 //! What to play, and where.
 
-use swoop_net::join::{Address, Contact, Hello};
+use swoop_net::join::{Address, Endpoint, Hello};
 use swoop_net::link::LinkSpec;
 use swoop_server::Config;
 
@@ -16,7 +16,7 @@ pub struct Plan {
 #[derive(Clone)]
 pub enum Destination {
     Server {
-        contact: Contact,
+        contact: Endpoint,
         admin_secret: Option<String>,
     },
     /// With an address, others can join it there.

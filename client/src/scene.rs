@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use swoop_net::client::Happening;
+use swoop_net::client::TimedEvent;
 use swoop_shared::event::PlayerId;
-use swoop_shared::game::{Profile, Standing};
+use swoop_shared::game::{MatchState, Profile};
 use swoop_shared::hunter::Hunter;
 use swoop_shared::pose::Pose;
 use swoop_shared::rules::Rules;
@@ -19,7 +19,7 @@ pub struct Scene {
     pub tick: Tick,
     /// The seconds of the match since the last frame. A paused replay has none.
     pub elapsed: f32,
-    pub standing: Standing,
+    pub state: MatchState,
     pub roster: BTreeMap<PlayerId, Profile>,
     /// The player whom the camera follows.
     pub focus: Option<PlayerId>,
@@ -27,7 +27,7 @@ pub struct Scene {
     pub own: Option<Own>,
     /// Everyone in view, the player too.
     pub poses: Vec<Pose>,
-    pub happenings: Vec<Happening>,
+    pub events: Vec<TimedEvent>,
     /// A path that ends in a ghost: the server's idea of one's own hunter, or in a replay the client's.
     pub ghost: Vec<Vec3>,
 }

@@ -36,13 +36,13 @@ fn play(
         .iter()
         .filter(|(_, ends)| ends.0 < time.elapsed())
         .for_each(|(entity, _)| commands.entity(entity).despawn());
-    let heard = scene.happenings.iter().filter_map(|happening| {
-        let distance = scene.pose(happening.player)?.pos.distance(scene.focused()?.pos);
-        let nearness = if scene.side(happening.player) == Side::Own { 1.0 } else { 0.7 * (1.0 - distance / EARSHOT) };
-        let tone = feedback::of(happening.event, Srgba::NONE, &scene.rules.tuning).tone?;
+    let received = scene.events.iter().filter_map(|timed| {
+        let distance = scene.pose(timed.player)?.pos.distance(scene.focused()?.pos);
+        let nearness = if scene.side(timed.player) == Side::Own { 1.0 } else { 0.7 * (1.0 - distance / EARSHOT) };
+        let tone = feedback::of(timed.event, Srgba::NONE, &scene.rules.tuning).tone?;
         Some((tone, nearness * settings.volume)).filter(|(_, volume)| *volume > 0.0)
     });
-    for (tone, volume) in heard.take(MAX_VOICES.saturating_sub(playing.count())) {
+    for (tone, volume) in received.take(MAX_VOICES.saturating_sub(playing.count())) {
         let ends = Ends(time.elapsed() + Duration::from_secs_f32(tone.seconds + 0.2));
         commands.spawn((
             AudioPlayer(tones.add(tone)),

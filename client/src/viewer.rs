@@ -1,11 +1,11 @@
 //! Plays a replay's frames as the [`Scene`]: paused, scrubbed, stepped or at another speed.
 
 use bevy::prelude::*;
-use swoop_net::client::Happening;
-use swoop_replay::{Moment, Replay};
+use swoop_net::client::TimedEvent;
+use swoop_replay::{Frame, Replay};
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, find_name};
-use swoop_shared::game::Board;
+use swoop_shared::game::Scoreboard;
 use swoop_shared::pose::Pose;
 use swoop_shared::time::{TICK_HZ, Tick};
 
@@ -29,7 +29,7 @@ pub struct Viewer {
     /// The tick on the last frame.
     shown: f64,
     /// The stretches last unpacked, each with its first tick.
-    unpacked: Vec<(Tick, Vec<Moment>)>,
+    unpacked: Vec<(Tick, Vec<Frame>)>,
 }
 
 impl Viewer {
@@ -39,7 +39,7 @@ impl Viewer {
             .stretches
             .first()
             .ok_or_else(|| FileError(format!("{} was cut short before its first ticks", replay.name)))?;
-        replay.moments(first)?;
+        replay.frames(first)?;
         if tick.is_some_and(|tick| tick >= replay.ticks()) {
             return Err(FileError(format!("--tick must be below {}, where {} ends", replay.ticks(), replay.name)));
         }
@@ -65,54 +65,55 @@ impl Viewer {
     }
 
     /// A damaged stretch shows nothing.
-    fn moment(&mut self, tick: Tick) -> Option<&Moment> {
+    fn frame(&mut self, tick: Tick) -> Option<&Frame> {
         let stretch = self.replay.stretch_at(tick)?;
         if self.unpacked.iter().all(|(start, _)| *start != stretch.ticks.start) {
-            let moments = self.replay.moments(stretch).inspect_err(|error| warn!("{error}")).unwrap_or_default();
-            self.unpacked.insert(0, (stretch.ticks.start, moments));
+            let frames = self.replay.frames(stretch).inspect_err(|error| warn!("{error}")).unwrap_or_default();
+            self.unpacked.insert(0, (stretch.ticks.start, frames));
             self.unpacked.truncate(3);
         }
-        let (start, moments) = self.unpacked.iter().find(|(start, _)| *start == stretch.ticks.start)?;
-        moments.get((tick - start) as usize)
+        let (start, frames) = self.unpacked.iter().find(|(start, _)| *start == stretch.ticks.start)?;
+        frames.get((tick - start) as usize)
     }
 
     fn poses(&mut self, tick: Tick) -> Vec<Pose> {
-        self.moment(tick).map(|moment| moment.poses.clone()).unwrap_or_default()
+        self.frame(tick).map(|frame| frame.poses.clone()).unwrap_or_default()
     }
 
     fn scene(&mut self) -> Option<Scene> {
         let (tick, before) = (self.tick as Tick, std::mem::replace(&mut self.shown, self.tick));
         let stretch = self.replay.stretch_at(tick)?;
-        let (rules, mut board) = (stretch.rules.clone(), Board::default());
+        let (rules, mut scoreboard) = (stretch.rules.clone(), Scoreboard::default());
         for earlier in stretch.ticks.start..=tick {
-            self.moment(earlier)
+            self.frame(earlier)
                 .into_iter()
-                .flat_map(|moment| moment.bulletins.clone())
-                .for_each(|bulletin| board.apply(bulletin));
+                .flat_map(|frame| frame.updates.clone())
+                .for_each(|update| scoreboard.apply(update));
         }
-        board.roster.retain(|_, profile| rules.tuning.hunter.get(profile.kit).is_some());
+        scoreboard.roster.retain(|_, profile| rules.tuning.hunter.get(profile.kit).is_some());
 
         let played = (before as Tick + 1..=tick)
             .filter(|_| self.tick - before <= f64::from(MAX_PLAYED_TICKS))
             .collect::<Vec<Tick>>();
-        let mut happenings = Vec::new();
+        let mut events = Vec::new();
         for tick in played {
-            let events = self.moment(tick).into_iter().flat_map(|moment| &moment.events);
-            happenings.extend(events.map(|&(player, event)| Happening { player, tick, event }));
+            let of_tick = self.frame(tick).into_iter().flat_map(|frame| &frame.events);
+            events.extend(of_tick.map(|&(player, event)| TimedEvent { player, tick, event }));
         }
         let poses = Pose::between(&self.poses(tick), &self.poses(tick + 1), self.tick.fract() as f32);
-        self.focus = self.focus.filter(|id| board.roster.contains_key(id)).or(board.roster.keys().next().copied());
+        self.focus =
+            self.focus.filter(|id| scoreboard.roster.contains_key(id)).or(scoreboard.roster.keys().next().copied());
         Some(Scene {
             rules,
             tick: self.replay.header.first_tick.saturating_add(tick),
             elapsed: ((self.tick - before).abs() as f32 / TICK_HZ as f32).min(1.0),
-            standing: board.standing,
-            roster: board.roster,
+            state: scoreboard.state,
+            roster: scoreboard.roster,
             focus: self.focus,
             own: None,
             poses,
-            happenings,
-            ghost: (tick.saturating_sub(PATH_TICKS)..=tick).filter_map(|tick| self.moment(tick)?.predicted).collect(),
+            events,
+            ghost: (tick.saturating_sub(PATH_TICKS)..=tick).filter_map(|tick| self.frame(tick)?.predicted).collect(),
         })
     }
 }

@@ -65,7 +65,7 @@ fn replays(criterion: &mut Criterion) {
         let mut ticks = (0..replay.ticks()).step_by(replay.ticks() as usize / 7).cycle();
         group.bench_function(format!("open {size}"), |bencher| bencher.iter(|| Replay::open(file.path())));
         group.bench_function(format!("seek {size}"), |bencher| {
-            bencher.iter(|| Some(replay.moments(replay.stretch_at(ticks.next()?)?)));
+            bencher.iter(|| Some(replay.frames(replay.stretch_at(ticks.next()?)?)));
         });
     }
 }

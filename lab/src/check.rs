@@ -11,13 +11,13 @@ use crate::scenario::Scenario;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum FileKind {
     Scenario,
     Arena,
     Tuning,
 }
 
-impl Kind {
+impl FileKind {
     /// Tells the kinds apart by their top-level keys. `rail` is a list in an arena and a table in a tuning.
     pub fn of_file(path: &Path) -> Result<Self, FileError> {
         let source = Source::read(path)?;
@@ -26,22 +26,22 @@ impl Kind {
         let is_arena_key =
             |key: &String| table.get(key.as_str()).is_some_and(|value| key != "rail" || value.get_ref().is_array());
         Ok(if ["ticks", "player", "expect"].into_iter().any(|key| table.contains_key(key)) {
-            Kind::Scenario
+            FileKind::Scenario
         } else if arena_keys.keys().any(is_arena_key) {
-            Kind::Arena
+            FileKind::Arena
         } else {
-            Kind::Tuning
+            FileKind::Tuning
         })
     }
 }
 
 /// Reads the file as whichever kind it is. A scenario is read under `tuning`.
-pub fn check(path: &Path, tuning: &Tuning) -> Result<Kind, FileError> {
-    let kind = Kind::of_file(path)?;
+pub fn check(path: &Path, tuning: &Tuning) -> Result<FileKind, FileError> {
+    let kind = FileKind::of_file(path)?;
     match kind {
-        Kind::Scenario => drop(Scenario::read(path, tuning)?),
-        Kind::Arena => drop(Arena::read(&Source::read(path)?)?),
-        Kind::Tuning => drop(Tuning::default().overlaid(&Source::read(path)?)?),
+        FileKind::Scenario => drop(Scenario::read(path, tuning)?),
+        FileKind::Arena => drop(Arena::read(&Source::read(path)?)?),
+        FileKind::Tuning => drop(Tuning::default().overlaid(&Source::read(path)?)?),
     }
     Ok(kind)
 }

@@ -34,11 +34,11 @@ fn drive<D: Driver>(
     let Some((me, hunter)) = session.profile().zip(prediction.hunter()) else { return };
     let others = view.poses().iter().filter(|pose| pose.id != me.id);
     let others: Vec<Seen> =
-        others.filter_map(|pose| Some(Seen::by(me, session.board.roster.get(&pose.id)?, *pose))).collect();
+        others.filter_map(|pose| Some(Seen::by(me, session.scoreboard.roster.get(&pose.id)?, *pose))).collect();
     next.input = driver.decide(&Senses {
         now: timeline.tick().0,
         rules: &session.rules,
-        standing: &session.board.standing,
+        state: &session.scoreboard.state,
         hunter,
         health: view.health() as f32 / session.rules.tuning.hunter[hunter.kit].health,
         others: &others,

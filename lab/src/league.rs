@@ -8,10 +8,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::bout::Bout;
+use crate::bot_match::BotMatch;
+use crate::match_stats::no_events;
 use crate::stats::ratio;
 use crate::summary::{Summary, list_counts};
-use crate::tally::no_events;
 
 #[derive(Debug, Serialize)]
 pub struct League {
@@ -26,9 +26,10 @@ pub struct League {
     pub violations: Vec<String>,
 }
 
-/// Plays `bout` once with each seed from its own on, using every core.
-pub fn play(bout: &Bout, seeds: u64, progress: &ProgressBar) -> Result<Vec<Summary>> {
-    let play_one = |offset: u64| bout.with_seed(bout.config.seed.wrapping_add(offset)).run(&ProgressBar::hidden());
+/// Plays `bot_match` once with each seed from its own on, using every core.
+pub fn play(bot_match: &BotMatch, seeds: u64, progress: &ProgressBar) -> Result<Vec<Summary>> {
+    let play_one =
+        |offset: u64| bot_match.with_seed(bot_match.config.seed.wrapping_add(offset)).run(&ProgressBar::hidden());
     (0..seeds).into_par_iter().map(play_one).inspect(|_| progress.inc(1)).collect()
 }
 

@@ -1,11 +1,29 @@
 //! Runs the real server and the real predicting client, and measures them.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use swoop_lab::{driver::Reflex, rig::Rig};
+//! use swoop_net::join::Hello;
+//! use swoop_server::Config;
+//! use swoop_shared::{game::MatchMode, rules::Rules};
+//!
+//! let mut rig = Rig::new(Config::new(Arc::new(Rules::load("playground", None)?), MatchMode::Practice));
+//! rig.join(Hello::default(), Reflex::runner(), "cable".parse().unwrap())?;
+//! rig.sync()?;
+//! rig.run(60);
+//! assert_eq!(rig.peers[0].drift.wrong_ticks, 0);
+//! # anyhow::Ok(())
+//! ```
 
 pub mod bench;
-pub mod bout;
+pub mod bot_match;
 pub mod check;
 pub mod compare;
 pub mod driver;
+pub mod invariants;
 pub mod league;
+pub mod match_stats;
 pub mod meter;
 pub mod page;
 pub mod plot;
@@ -20,5 +38,3 @@ pub mod stage;
 pub mod stats;
 pub mod summary;
 pub mod swarm;
-pub mod tally;
-pub mod watch;

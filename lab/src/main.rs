@@ -9,9 +9,9 @@ use clap::Parser;
 /// Bot matches, scenarios and measurements, on the server and client that Swoop ships.
 #[derive(Parser)]
 #[command(name = "swoop-lab", version)]
-enum Command {
+enum Subcommand {
     /// A bot match, server and clients, in virtual time
-    Match(cli::bots::MatchArgs),
+    Match(cli::bots::BotMatchArgs),
     /// Bot clients against a running server, over UDP
     Swarm(cli::bots::SwarmArgs),
     /// Many seeded bot matches, each to its end: who wins, and how
@@ -38,18 +38,18 @@ enum Command {
 
 fn main() -> ExitCode {
     cli::show_warnings();
-    swoop_server::exit::finish(match Command::parse() {
-        Command::Match(args) => args.run(),
-        Command::Swarm(args) => args.run(),
-        Command::League(args) => args.run(),
-        Command::Trace(args) => args.run(),
-        Command::Test(args) => args.run(),
-        Command::Report(args) => args.run(),
-        Command::Compare(args) => args.run(),
-        Command::Verify(args) => args.run(),
-        Command::Extract(args) => args.run(),
-        Command::Check(args) => args.run(),
-        Command::Bench(args) => args.run(),
-        Command::Soak(args) => args.run(),
+    swoop_server::exit::finish(match Subcommand::parse() {
+        Subcommand::Match(args) => args.run(),
+        Subcommand::Swarm(args) => args.run(),
+        Subcommand::League(args) => args.run(),
+        Subcommand::Trace(args) => args.run(),
+        Subcommand::Test(args) => args.run(),
+        Subcommand::Report(args) => args.run(),
+        Subcommand::Compare(args) => args.run(),
+        Subcommand::Verify(args) => args.run(),
+        Subcommand::Extract(args) => args.run(),
+        Subcommand::Check(args) => args.run(),
+        Subcommand::Bench(args) => args.run(),
+        Subcommand::Soak(args) => args.run(),
     })
 }

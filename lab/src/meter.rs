@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use swoop_net::client::{Correction, Journal, Mailbox, Session, View};
+use swoop_net::client::{Correction, FrameLog, PacketQueue, Session, View};
 use swoop_net::headless::Headless;
 use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::Vec3;
@@ -23,22 +23,22 @@ pub struct Meter {
     pub rtt_ms: f64,
     pub bytes_down: usize,
     pub bytes_up: usize,
-    /// The mailbox's totals on the last frame.
+    /// The packet queue's totals on the last frame.
     totals: Option<(usize, usize)>,
 }
 
 impl Meter {
     pub fn read(&mut self, client: &Headless) {
-        let (journal, mailbox) = (client.get::<Journal>(), client.get::<Mailbox>());
+        let (log, packet_queue) = (client.get::<FrameLog>(), client.get::<PacketQueue>());
         self.frames += 1;
         self.starved_frames += u32::from(client.get::<View>().is_starved());
-        self.corrections.extend(journal.correction);
-        let own = journal.heard.iter().filter(|heard| Some(heard.player) == client.get::<Session>().me);
-        own.for_each(|heard| *self.events.entry(heard.event.name()).or_default() += 1);
+        self.corrections.extend(log.correction);
+        let own = log.received.iter().filter(|received| Some(received.player) == client.get::<Session>().me);
+        own.for_each(|received| *self.events.entry(received.event.name()).or_default() += 1);
         self.rtt_ms += client.get::<Session>().round_trip.unwrap_or_default().as_secs_f64() * 1000.0;
-        if let Some((down, up)) = self.totals.replace((mailbox.bytes_down, mailbox.bytes_up)) {
-            self.bytes_down += mailbox.bytes_down - down;
-            self.bytes_up += mailbox.bytes_up - up;
+        if let Some((down, up)) = self.totals.replace((packet_queue.bytes_down, packet_queue.bytes_up)) {
+            self.bytes_down += packet_queue.bytes_down - down;
+            self.bytes_up += packet_queue.bytes_up - up;
         }
     }
 }
@@ -60,7 +60,7 @@ pub struct Drift {
 
 impl Drift {
     pub fn note_predictions(&mut self, client: &Headless) {
-        for &(tick, pos) in &client.get::<Journal>().path {
+        for &(tick, pos) in &client.get::<FrameLog>().path {
             // After its clock jumps back, a client predicts some ticks a second time.
             if self.ahead.back().is_none_or(|(last, _)| *last < tick) {
                 self.ahead.push_back((tick, pos));

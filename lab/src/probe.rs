@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
-use swoop_net::client::{Journal, Prediction, View};
+use swoop_net::client::{FrameLog, Prediction, View};
 use swoop_server::Config;
 use swoop_shared::combat::Shot;
 use swoop_shared::event::Event;
@@ -40,7 +40,7 @@ pub fn level_stage(tuning: &Tuning, cast: &[(PartId, Vec3)], network: Network, s
         Stage::new(Config { seed, ..Config::new(Arc::new(rules), MatchMode::Practice) }, cast.len(), Some(network))?;
     for (number, (kit, at)) in cast.iter().enumerate() {
         let id = stage.ids[number];
-        stage.game_mut().game.recast(
+        stage.authority_mut().game.recast(
             id,
             Entry { kit: *kit, home: Some(*at), ..Entry::default() },
             Vec3::ZERO,
@@ -87,7 +87,7 @@ pub fn hit_a_runner(tuning: &Tuning, blow: Blow, network: Network, hits: usize, 
             Blow::MajorSlow => (Hit::plain(victim, tuning.hit_slow.major_hit), Event::MajorSlow),
             Blow::Knockback => (Hit { way, knockback: 9.0, ..Hit::plain(victim, 0.0) }, Event::Knockback),
         };
-        stage.game_mut().game.deal(hit);
+        stage.authority_mut().game.deal(hit);
         let (mut error, mut seen) = (0.0_f32, [None; 3]);
         // The spacing varies, so that hits fall at every phase of whatever repeats.
         for tick in 0..HIT_TICKS + number as u32 % 7 {
@@ -98,7 +98,7 @@ pub fn hit_a_runner(tuning: &Tuning, blow: Blow, network: Network, hits: usize, 
             let shows = [
                 stage.game().events().contains(&(victim, effect)),
                 predicted.is_some_and(|hunter| hunter.slows.major > 0 || hunter.pos.y > 0.0 || hunter.vel.y > 0.0),
-                other.client.get::<Journal>().happenings.iter().any(|happening| happening.event == effect),
+                other.client.get::<FrameLog>().events.iter().any(|timed| timed.event == effect),
             ];
             seen.iter_mut().zip(shows).filter(|(_, shows)| *shows).for_each(|(seen, _)| *seen = seen.or(Some(tick)));
         }
@@ -167,16 +167,14 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
         on_server.extend(hit.then_some(stage.game().now() / ATTACK_TICKS));
 
         let (client, me) = (&stage.peers()[0].client, stage.ids[0]);
-        let journal = client.get::<Journal>();
+        let log = client.get::<FrameLog>();
         let target = client.get::<View>().poses().first().zip(stage.game().player(stage.ids[1]));
         path.extend(target.map(|(seen, target)| (stage.game().now() / ATTACK_TICKS, [seen.pos, target.hunter.pos])));
-        shots.extend(journal.happenings.iter().filter_map(|happening| match happening.event {
-            Event::Strike(strike) if happening.player == me => {
-                Some((happening.tick, Shot::new(strike, tuning.body.height)))
-            }
+        shots.extend(log.events.iter().filter_map(|timed| match timed.event {
+            Event::Strike(strike) if timed.player == me => Some((timed.tick, Shot::new(strike, tuning.body.height))),
             _ => None,
         }));
-        for (now, _) in &journal.path {
+        for (now, _) in &log.path {
             shots.retain_mut(|(fired, shot)| {
                 let stretch = shot.fly(f32::from(now >= fired), &rules.tuning);
                 let lands = !stretch.is_empty()

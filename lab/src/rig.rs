@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use swoop_net::client::{Mailbox, Session, Status, Ticket};
+use swoop_net::client::{PacketQueue, Session, Status, Ticket};
 use swoop_net::headless::Headless;
 use swoop_net::join::Hello;
 use swoop_net::link::{LinkSpec, Wire};
@@ -60,7 +60,7 @@ impl Peer {
     }
 
     fn post(&mut self, now: Duration) {
-        self.client.get_mut::<Mailbox>().collect().for_each(|packet| self.up.send(packet, now));
+        self.client.get_mut::<PacketQueue>().collect().for_each(|packet| self.up.send(packet, now));
     }
 }
 
@@ -166,7 +166,7 @@ impl Rig {
     pub fn client_frame(&mut self, index: usize, elapsed: Duration) {
         let peer = &mut self.peers[index];
         while let Some(packet) = peer.down.receive(self.now) {
-            peer.client.get_mut::<Mailbox>().deliver(packet);
+            peer.client.get_mut::<PacketQueue>().deliver(packet);
         }
         peer.client.update(elapsed);
         peer.meter.read(&peer.client);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use swoop_net::join::Hello;
 use swoop_net::link::LinkSpec;
-use swoop_server::{Config, Game};
+use swoop_server::{Authority, Config};
 use swoop_shared::event::PlayerId;
 use swoop_shared::game::{Entry, Match};
 use swoop_shared::rules::Rules;
@@ -35,7 +35,7 @@ pub struct Stage<D> {
 }
 
 enum Backend<D> {
-    Direct(Box<Game>, Vec<D>),
+    Direct(Box<Authority>, Vec<D>),
     Networked(Box<Rig>),
 }
 
@@ -44,13 +44,13 @@ impl<D: Driver + Default> Stage<D> {
     pub fn new(config: Config, players: usize, network: Option<Network>) -> Result<Self> {
         let names = (1..=players).map(|number| format!("Player {number}"));
         let Some(network) = network else {
-            let mut game = Game::new(config);
+            let mut authority = Authority::new(config);
             let ids = names
-                .map(|name| game.join(Entry { name, kit: game.game.rarest_hunter(), ..Entry::default() }))
+                .map(|name| authority.join(Entry { name, kit: authority.game.rarest_hunter(), ..Entry::default() }))
                 .collect();
             return Ok(Self {
                 ids,
-                backend: Backend::Direct(Box::new(game), (0..players).map(|_| D::default()).collect()),
+                backend: Backend::Direct(Box::new(authority), (0..players).map(|_| D::default()).collect()),
             });
         };
         let mut rig = Rig::new(config);
@@ -65,22 +65,22 @@ impl<D: Driver + Default> Stage<D> {
 
     /// A match that is already under way, with no network.
     pub fn resume(config: Config, game: Match, ids: Vec<PlayerId>) -> Self {
-        let (mut host, drivers) = (Game::new(config), ids.iter().map(|_| D::default()).collect());
-        host.game = game;
-        Self { ids, backend: Backend::Direct(Box::new(host), drivers) }
+        let (mut authority, drivers) = (Authority::new(config), ids.iter().map(|_| D::default()).collect());
+        authority.game = game;
+        Self { ids, backend: Backend::Direct(Box::new(authority), drivers) }
     }
 
     pub fn game(&self) -> &Match {
         match &self.backend {
-            Backend::Direct(game, _) => &game.game,
+            Backend::Direct(authority, _) => &authority.game,
             Backend::Networked(rig) => rig.server.game(),
         }
     }
 
-    pub fn game_mut(&mut self) -> &mut Game {
+    pub fn authority_mut(&mut self) -> &mut Authority {
         match &mut self.backend {
-            Backend::Direct(game, _) => game,
-            Backend::Networked(rig) => rig.server.game_mut(),
+            Backend::Direct(authority, _) => authority,
+            Backend::Networked(rig) => rig.server.authority_mut(),
         }
     }
 
@@ -123,11 +123,11 @@ impl<D: Driver + Default> Stage<D> {
 
     pub fn tick(&mut self) {
         match &mut self.backend {
-            Backend::Direct(game, drivers) => {
+            Backend::Direct(authority, drivers) => {
                 for (id, driver) in self.ids.iter().zip(drivers) {
-                    swoop_bots::drive(&mut game.game, *id, |senses| driver.input(senses));
+                    swoop_bots::drive(&mut authority.game, *id, |senses| driver.input(senses));
                 }
-                game.tick();
+                authority.tick();
             }
             Backend::Networked(rig) => rig.tick(),
         }

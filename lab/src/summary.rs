@@ -8,9 +8,9 @@ use swoop_net::client::{Session, Status};
 use swoop_net::headless::Headless;
 use swoop_shared::time::{TICK_HZ, Tick};
 
+use crate::match_stats::Outcomes;
 use crate::meter::Meter;
 use crate::stats::{mean, quantile, ratio};
-use crate::tally::Outcomes;
 
 /// The most corrections that a summary lists.
 const MAX_LISTED: usize = 1000;

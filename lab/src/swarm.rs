@@ -9,21 +9,21 @@ use indicatif::ProgressBar;
 use swoop_bots::{Bot, Surveyor};
 use swoop_net::client::{Prediction, Session, Status};
 use swoop_net::headless::Remote;
-use swoop_net::join::{Contact, Hello};
+use swoop_net::join::{Endpoint, Hello};
 use swoop_net::link::LinkSpec;
 use swoop_net::udp::Connection;
 use swoop_shared::time::TICK;
 
 use crate::driver::{BotDriver, Driver};
+use crate::invariants::Invariants;
+use crate::match_stats::no_events;
 use crate::meter::Meter;
 use crate::summary::Summary;
-use crate::tally::no_events;
-use crate::watch::Watch;
 
 const SYNC_TIME: Duration = Duration::from_secs(30);
 
 pub struct Swarm {
-    pub server: Contact,
+    pub server: Endpoint,
     pub players: usize,
     pub ticks: u32,
     pub link: LinkSpec,
@@ -117,16 +117,16 @@ impl Swarm {
     fn play(&self, members: &mut [Member], surveyor: &mut Surveyor, progress: &ProgressBar) -> Summary {
         members.iter_mut().for_each(|member| member.meter = Meter::default());
         let first_tick = members.first().map_or(0, |member| member.remote.client.get::<Prediction>().tick());
-        let (mut watch, mut tick, began) = (Watch::default(), 0, Instant::now());
+        let (mut invariants, mut tick, began) = (Invariants::default(), 0, Instant::now());
         while tick < self.ticks
             && (members.is_empty() || members.iter().any(|member| member.status() == Status::Playing))
         {
             tick = next_frame(members, began).min(self.ticks);
             self.follow_rules(members, surveyor);
             for (number, Member { remote: Remote { client, .. }, .. }) in members.iter().enumerate() {
-                watch.check_client(tick, number, client);
+                invariants.check_client(tick, number, client);
                 if let Some(hunter) = client.get::<Prediction>().hunter() {
-                    watch.check_hunter(tick, number, hunter, &client.get::<Session>().rules);
+                    invariants.check_hunter(tick, number, hunter, &client.get::<Session>().rules);
                 }
             }
             progress.set_position(tick.into());
@@ -140,7 +140,7 @@ impl Swarm {
         let clients: Vec<_> = members.iter().map(|member| (&member.remote.client, &member.meter)).collect();
         Summary {
             events,
-            violations: watch.violations(),
+            violations: invariants.violations(),
             ..Summary::of_clients(first_tick, tick, self.players, &clients)
         }
     }

@@ -1,17 +1,17 @@
 //! Runs lightyear's channels only in the frames that need them.
 //!
-//! Frames and reports go past them, so they are idle in most, and visiting every link's would be a tenth of the work.
+//! Snapshots and input packets go past them, so they are idle in most, and visiting every link's would be a tenth of the work.
 
 use bevy::prelude::*;
 use lightyear::prelude::{Link, MessageSystems};
 use lightyear::transport::plugin::TransportSystems;
 use lightyear_sync::ping::plugin::PingSystems;
-use swoop_net::screen::Screen;
+use swoop_net::filter::FilterSystems;
 use swoop_shared::time::Tick;
 
-use crate::play::Game;
+use crate::authority::Authority;
 
-/// The longest that a notice, or its repeat, waits to be sent.
+/// The longest that a message, or its repeat, waits to be sent.
 pub const MAX_WAIT_TICKS: Tick = 3;
 
 #[derive(Resource, Default)]
@@ -26,7 +26,7 @@ pub fn are_awake(channels: Res<Channels>) -> bool {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Channels>()
-        .add_systems(PreUpdate, wake.after(Screen).before(TransportSystems::Receive))
+        .add_systems(PreUpdate, wake.after(FilterSystems).before(TransportSystems::Receive))
         .configure_sets(
             PreUpdate,
             (TransportSystems::Receive, MessageSystems::Receive, PingSystems::Receive).run_if(are_awake),
@@ -37,8 +37,8 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-fn wake(game: Res<Game>, links: Query<&Link>, mut channels: ResMut<Channels>) {
-    let now = game.game.now();
+fn wake(authority: Res<Authority>, links: Query<&Link>, mut channels: ResMut<Channels>) {
+    let now = authority.game.now();
     channels.awake = now - channels.last_awake > MAX_WAIT_TICKS || links.iter().any(|link| link.recv.len() > 0);
     if channels.awake {
         channels.last_awake = now;

@@ -1,46 +1,46 @@
-//! Takes each client's reports, gives its inputs to its own hunter, covers for what is late, and measures what goes
+//! Takes each client's input packets, gives its inputs to its own hunter, covers for what is late, and measures what goes
 //! missing. An input names no hunter, and one is played a tick, so no client can move another or outrun the clock.
 
 use bevy::prelude::*;
 use swoop_net::datagram::Datagrams;
-use swoop_net::protocol::Report;
-use swoop_net::screen::Screen;
+use swoop_net::filter::FilterSystems;
+use swoop_net::protocol::InputPacket;
 use swoop_shared::input::Input;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::client::{LAPSE_TICKS, Seat, Stream, Uplink};
-use crate::play::{Game, Play};
+use crate::authority::{Authority, Play};
+use crate::client::{ClientSlot, InputBuffer, LAPSE_TICKS, SnapshotStream};
 
 /// Inputs for ticks further ahead than this are dropped.
 const MAX_AHEAD_TICKS: Tick = TICK_HZ;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, take_reports.after(Screen)).add_systems(FixedUpdate, apply.before(Play));
+    app.add_systems(PreUpdate, take_packets.after(FilterSystems)).add_systems(FixedUpdate, apply.before(Play));
 }
 
-fn take_reports(
+fn take_packets(
     time: Res<Time<Real>>,
-    game: Res<Game>,
-    mut links: Query<(&Seat, &mut Uplink, &mut Stream, &mut Datagrams)>,
+    authority: Res<Authority>,
+    mut links: Query<(&ClientSlot, &mut InputBuffer, &mut SnapshotStream, &mut Datagrams)>,
 ) {
-    let limit = game.game.now() + MAX_AHEAD_TICKS;
-    for (seat, mut uplink, mut stream, mut datagrams) in &mut links {
-        for (end, Report { ack, inputs }) in datagrams.receive(time.elapsed()) {
+    let limit = authority.game.now() + MAX_AHEAD_TICKS;
+    for (slot, mut buffer, mut stream, mut datagrams) in &mut links {
+        for (end, InputPacket { ack, inputs }) in datagrams.receive(time.elapsed()) {
             stream.acknowledge(&ack);
-            if let Some((run, guess)) = inputs.filter(|_| end <= limit && seat.player.is_some()) {
-                uplink.take(end, run, guess);
+            if let Some((run, checksum)) = inputs.filter(|_| end <= limit && slot.player.is_some()) {
+                buffer.take(end, run, checksum);
             }
         }
     }
 }
 
-fn apply(mut game: ResMut<Game>, mut seats: Query<(&Seat, &mut Uplink)>) {
-    let now = game.game.now() + 1;
-    for (seat, mut uplink) in &mut seats {
-        let Some((player, (input, age))) = seat.player.zip(uplink.due(now)) else { continue };
+fn apply(mut authority: ResMut<Authority>, mut slots: Query<(&ClientSlot, &mut InputBuffer)>) {
+    let now = authority.game.now() + 1;
+    for (slot, mut inputs) in &mut slots {
+        let Some((player, (input, age))) = slot.player.zip(inputs.due(now)) else { continue };
         if age > 0 {
-            game.game.note_late_input(player);
+            authority.game.note_late_input(player);
         }
-        game.game.set_input(player, if age <= LAPSE_TICKS { input } else { Input::default() });
+        authority.game.set_input(player, if age <= LAPSE_TICKS { input } else { Input::default() });
     }
 }

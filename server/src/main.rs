@@ -12,8 +12,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Result, ensure};
-use swoop_net::join::{Contact, Order};
-use swoop_server::settings::{OrderArgs, Settings, Task};
+use swoop_net::join::{AdminCommand, Endpoint};
+use swoop_server::settings::{AdminArgs, ServerSettings, Subcommands};
 use swoop_server::{Agones, Config, Host, console, exit};
 use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, Source};
@@ -26,15 +26,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     console::start_log();
-    exit::finish(Settings::load().map_err(Into::into).and_then(|mut settings| match settings.task.take() {
-        Some(Task::Admin { connect, order }) => {
-            give(order, &Contact { address: connect.unwrap_or(settings.bind), secret: settings.admin_secret })
+    exit::finish(ServerSettings::load().map_err(Into::into).and_then(|mut settings| match settings.subcommand.take() {
+        Some(Subcommands::Admin { connect, command }) => {
+            give(command, &Endpoint { address: connect.unwrap_or(settings.bind), secret: settings.admin_secret })
         }
         None => serve(settings),
     }))
 }
 
-fn serve(settings: Settings) -> Result<()> {
+fn serve(settings: ServerSettings) -> Result<()> {
     let reused = settings.admin_secret.is_some() && settings.admin_secret == settings.password;
     ensure!(!reused, FileError("the admin secret must differ from the password, which every player has".to_owned()));
     let config = settings.serve.config()?;
@@ -82,24 +82,24 @@ fn invitation(address: SocketAddr, password: Option<&str>) -> String {
     }
 }
 
-fn give(order: OrderArgs, server: &Contact) -> Result<()> {
+fn give(command: AdminArgs, server: &Endpoint) -> Result<()> {
     ensure!(
         server.secret.is_some(),
         FileError("give the server's secret with --admin-secret or SWOOP_ADMIN_SECRET".to_owned())
     );
     // Files are checked here first, where an error can name them.
-    let order = match order {
-        OrderArgs::Players => Order::Players,
-        OrderArgs::Kick { name } => Order::Kick(name),
-        OrderArgs::Mode { mode } => Order::Mode(mode),
-        OrderArgs::Arena { arena } => {
+    let command = match command {
+        AdminArgs::Players => AdminCommand::Players,
+        AdminArgs::Kick { name } => AdminCommand::Kick(name),
+        AdminArgs::Mode { mode } => AdminCommand::Mode(mode),
+        AdminArgs::Arena { arena } => {
             let source = Arena::source(&arena, Path::new(""))?;
-            Arena::read_for_match(&source).map(|_| Order::Arena(source.text().to_owned()))?
+            Arena::read_for_match(&source).map(|_| AdminCommand::Arena(source.text().to_owned()))?
         }
-        OrderArgs::Tune { file } => {
+        AdminArgs::Tune { file } => {
             let source = Source::read(&file)?;
-            source.table().map(|_| Order::Tune(source.text().to_owned()))?
+            source.table().map(|_| AdminCommand::Tune(source.text().to_owned()))?
         }
     };
-    Ok(writeln!(io::stdout(), "{}", server.order(&order)?)?)
+    Ok(writeln!(io::stdout(), "{}", server.command(&command)?)?)
 }

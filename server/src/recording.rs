@@ -24,16 +24,16 @@ pub struct Recording {
     folder: PathBuf,
     open: Open,
     /// `None` from a failure until the next file is due.
-    current: Option<File>,
+    current: Option<MatchFile>,
     /// The files that have had their last tick, and are still being written.
-    unwritten: Vec<File>,
+    unwritten: Vec<MatchFile>,
     /// The number of the match, and the tick on which its file began.
     began: (u32, Tick),
     /// The milliseconds in the last file's name.
     stamp: u128,
 }
 
-struct File {
+struct MatchFile {
     path: PathBuf,
     recorder: Recorder,
 }
@@ -45,7 +45,7 @@ pub struct RecordError {
     cause: io::Error,
 }
 
-impl File {
+impl MatchFile {
     /// How it ended, if it does within `patience`.
     fn outcome(&self, patience: Duration) -> Option<Result<(), RecordError>> {
         self.recorder.0.outcome(patience).map(|outcome| outcome.map_err(|cause| self.error(cause)))
@@ -96,7 +96,7 @@ impl Recording {
     pub fn finish(mut self, patience: Duration) -> Result<(), RecordError> {
         self.close_file();
         let deadline = Instant::now() + patience;
-        let wait = |file: &File| {
+        let wait = |file: &MatchFile| {
             let stalled = || Err(file.error(io::Error::other("the disk has stalled, so the recording is cut short")));
             file.outcome(deadline.saturating_duration_since(Instant::now())).unwrap_or_else(stalled)
         };
@@ -121,10 +121,10 @@ impl Recording {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         // Matches in virtual time can be shorter than a millisecond, and clocks can be set back.
         self.stamp = now.as_millis().max(self.stamp + 1);
-        let name = format!("{}-{}.{EXTENSION}", self.stamp, game.standing().mode);
+        let name = format!("{}-{}.{EXTENSION}", self.stamp, game.state().mode);
         let (path, folder, open) = (self.folder.join(&name), self.folder.clone(), Arc::clone(&self.open));
         let create = move || open(&folder, &name).inspect(|_| info!("recording to {}", folder.join(&name).display()));
-        self.current = Some(File { path, recorder: Recorder::new(create, game) });
+        self.current = Some(MatchFile { path, recorder: Recorder::new(create, game) });
     }
 }
 

@@ -9,15 +9,15 @@ use lightyear::link::server::ServerLinkPlugin;
 use lightyear::netcode::generate_key;
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerError, NetcodeServerPlugin, Start, Stop};
 use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, LocalTimeline, PeerAddr};
-use swoop_net::join::{Answer, Hello, Order, Refusal};
+use swoop_net::join::{AdminCommand, Answer, Hello, Refusal};
 use swoop_net::{Bytes, Toward, is_plausible, is_request, protocol};
 use swoop_shared::game::{MAX_PLAYERS, Match};
 use swoop_shared::time::TICK;
 
-use crate::admission::{self, Deadline, Door, GRACE_TICKS, Presence};
-use crate::client::Seat;
-use crate::play::{self, Game};
-use crate::{Config, bulletins, channels, frames, inputs, orders};
+use crate::admission::{self, Admission, Deadline, GRACE_TICKS, Presence};
+use crate::authority::{self, Authority};
+use crate::client::ClientSlot;
+use crate::{Config, admin, channels, inputs, snapshots, updates};
 
 /// The most addresses that the server keeps a link for, connected or not.
 const MAX_LINKS: usize = 4 * MAX_PLAYERS;
@@ -36,7 +36,7 @@ impl From<SocketAddr> for Route {
 }
 
 /// Work that another thread has for the server, which does it between frames.
-pub type Errand = Box<dyn FnOnce(&mut Server) + Send>;
+pub type Task = Box<dyn FnOnce(&mut Server) + Send>;
 
 pub struct Server {
     app: App,
@@ -49,14 +49,14 @@ impl Server {
         let private_key = generate_key();
         let mut app = swoop_net::headless_app();
         app.add_plugins((ServerLinkPlugin, swoop_net::plugin(Toward::Server), NetcodeServerPlugin))
-            .insert_resource(Door::new(private_key))
-            .insert_resource(Game::new(config))
+            .insert_resource(Admission::new(private_key))
+            .insert_resource(Authority::new(config))
             .add_plugins((
                 admission::plugin,
                 inputs::plugin,
-                play::plugin,
-                frames::plugin,
-                bulletins::plugin,
+                authority::plugin,
+                snapshots::plugin,
+                updates::plugin,
                 channels::plugin,
             ));
         swoop_net::finish(&mut app);
@@ -71,11 +71,11 @@ impl Server {
     }
 
     pub fn game(&self) -> &Match {
-        &self.app.world().resource::<Game>().game
+        &self.app.world().resource::<Authority>().game
     }
 
-    pub fn game_mut(&mut self) -> &mut Game {
-        self.app.world_mut().resource_mut::<Game>().into_inner()
+    pub fn authority_mut(&mut self) -> &mut Authority {
+        self.app.world_mut().resource_mut::<Authority>().into_inner()
     }
 
     /// Answers someone who asks to join. The place is kept for half a minute.
@@ -86,16 +86,16 @@ impl Server {
     /// The same, but the place is given up as soon as they are no longer waiting.
     pub fn admit_while(&mut self, hello: Hello, is_waiting: Presence) -> Answer {
         let world = self.app.world_mut();
-        let seated = world.query::<&Seat>().iter(world).count();
-        world.resource_scope(|world, mut door: Mut<Door>| {
-            door.admit(hello, is_waiting, world.resource::<Game>(), seated)
+        let admitted = world.query::<&ClientSlot>().iter(world).count();
+        world.resource_scope(|world, mut admission: Mut<Admission>| {
+            admission.admit(hello, is_waiting, world.resource::<Authority>(), admitted)
         })
     }
 
-    /// Carries out an admin's order, and returns what to tell the admin.
-    pub fn obey(&mut self, order: Order) -> Result<String, Refusal> {
-        let outcome = orders::obey(order, self.app.world_mut()).map_err(|error| Refusal::Invalid(error.0));
-        info!(?outcome, "an admin's order");
+    /// Carries out an admin command, and returns what to tell the admin.
+    pub fn administer(&mut self, command: AdminCommand) -> Result<String, Refusal> {
+        let outcome = admin::administer(command, self.app.world_mut()).map_err(|error| Refusal::Invalid(error.0));
+        info!(?outcome, "an admin command");
         outcome
     }
 
@@ -105,7 +105,7 @@ impl Server {
             return;
         }
         let (deadline, world) = (Deadline(self.game().now() + GRACE_TICKS), self.app.world_mut());
-        if is_request(&packet) && self.links.len() < MAX_LINKS && world.resource::<Door>().expects_anyone() {
+        if is_request(&packet) && self.links.len() < MAX_LINKS && world.resource::<Admission>().expects_anyone() {
             let link = (LinkOf { server: self.listener }, Link::default(), Linked, PeerAddr(from.client), deadline);
             self.links.entry(from).or_insert_with(|| world.spawn(link).id());
         }
@@ -121,7 +121,7 @@ impl Server {
         world.resource_mut::<Time<Real>>().advance_by(TICK * ticks);
         world.run_schedule(PreUpdate);
         for _ in 0..ticks {
-            let next = lightyear::prelude::Tick(world.resource::<Game>().game.now() + 1);
+            let next = lightyear::prelude::Tick(world.resource::<Authority>().game.now() + 1);
             let mut timeline = world.resource_mut::<LocalTimeline>();
             let behind = next - timeline.tick();
             timeline.apply_delta(behind);
@@ -136,7 +136,7 @@ impl Server {
         self.links.retain(|_, entity| {
             let Ok(link) = world.get_entity_mut(*entity) else { return false };
             let had_token = link.contains::<Connecting>() || link.contains::<Connected>();
-            let stays = link.contains::<Seat>()
+            let stays = link.contains::<ClientSlot>()
                 || (had_token && link.get::<Deadline>().is_some_and(|deadline| now < deadline.0));
             if !stays {
                 link.despawn();

@@ -15,7 +15,7 @@ use crate::{ServeArgs, mode_parser};
 /// Swoop's dedicated server.
 #[derive(Parser)]
 #[command(name = "swoop-server", version)]
-pub struct Settings {
+pub struct ServerSettings {
     /// Where to listen, for both TCP and UDP. Port 0 picks a free one
     #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:5888")]
     pub bind: Address,
@@ -25,7 +25,7 @@ pub struct Settings {
     /// Let anyone join, at any address, unless a password is given
     #[arg(long)]
     pub no_password: bool,
-    /// What an admin must give. Without it, the server takes no orders
+    /// What an admin must give. Without it, the server takes no admin commands
     #[arg(long, value_name = "S", global = true, hide_env_values = true, hide_default_value = true, value_parser = NonEmptyStringValueParser::new())]
     pub admin_secret: Option<String>,
     /// The most clients and bots together
@@ -49,23 +49,23 @@ pub struct Settings {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(subcommand)]
-    pub task: Option<Task>,
+    pub subcommand: Option<Subcommands>,
 }
 
 #[derive(Subcommand)]
-pub enum Task {
-    /// Give an order to a running server
+pub enum Subcommands {
+    /// Give an admin command to a running server
     Admin {
         /// The server [default: --bind]
         #[arg(long, value_name = "HOST[:PORT]")]
         connect: Option<Address>,
         #[command(subcommand)]
-        order: OrderArgs,
+        command: AdminArgs,
     },
 }
 
 #[derive(Subcommand)]
-pub enum OrderArgs {
+pub enum AdminArgs {
     /// List the clients
     Players,
     /// Remove the client of this name
@@ -84,7 +84,7 @@ pub enum OrderArgs {
     Tune { file: PathBuf },
 }
 
-impl Settings {
+impl ServerSettings {
     pub fn load() -> Result<Self, FileError> {
         let from_environment =
             |arg: Arg| arg.clone().env(format!("SWOOP_{}", arg.get_id().as_str().to_ascii_uppercase()));
@@ -101,7 +101,7 @@ impl Settings {
 /// The command line's parser, with the file's values as its defaults. So a key takes what its flag takes.
 /// Its paths count from `folder`.
 pub fn with_defaults_from(source: &Source, folder: &Path) -> Result<Command, FileError> {
-    let (table, mut command) = (source.decode::<toml::Table>(source.table()?)?, Settings::command());
+    let (table, mut command) = (source.decode::<toml::Table>(source.table()?)?, ServerSettings::command());
     let ids: Vec<String> =
         command.get_arguments().map(|arg| arg.get_id().to_string()).filter(|id| id != "config").collect();
     let mut spellings: HashMap<&String, String> = HashMap::new();
@@ -121,7 +121,7 @@ pub fn with_defaults_from(source: &Source, folder: &Path) -> Result<Command, Fil
             text = folder.join(&text).display().to_string();
         }
         // Checked as a flag first, since a default that does not parse is a panic.
-        let probe = Settings::command().mut_arg(id, |arg| arg.action(clap::ArgAction::Set).num_args(1));
+        let probe = ServerSettings::command().mut_arg(id, |arg| arg.action(clap::ArgAction::Set).num_args(1));
         let flag = format!("--{}={text}", id.replace('_', "-"));
         probe.try_get_matches_from(["swoop-server", &flag]).map_err(|error| {
             let reason = error.to_string();

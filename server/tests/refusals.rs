@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use clap::FromArgMatches;
-use swoop_server::settings::{Settings, with_defaults_from};
+use swoop_server::settings::{ServerSettings, with_defaults_from};
 use swoop_shared::file::Source;
 use swoop_tests::damage::{NAME, assert_survives_text};
 use swoop_tests::{Process, assert_refuses, binary, stored};
@@ -50,7 +50,7 @@ fn a_damaged_config_file_is_read_or_refused_by_name() {
     let sound = "bind = \"[::1]:5888\"\nmode = \"rounds\"\nmax-players = 16\nno_password = true\nrecord = \"a\"\n";
     assert_survives_text(sound, |text| {
         with_defaults_from(&Source::new(NAME, text), Path::new("")).map(|command| {
-            Settings::from_arg_matches(&command.try_get_matches_from(["swoop-server"]).unwrap()).unwrap();
+            ServerSettings::from_arg_matches(&command.try_get_matches_from(["swoop-server"]).unwrap()).unwrap();
         })
     });
 }

@@ -21,7 +21,7 @@ const MAX_PUSHES: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
     arena: &'a Arena,
-    shape: &'a tuning::Body,
+    shape: &'a tuning::BodyShape,
     height: f32,
     /// The steepest floor, as rise over run.
     max_slope: f32,

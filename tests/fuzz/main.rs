@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use swoop_lab::scenario::Scenario;
-use swoop_net::frame::{Frame, unpack_poses};
+use swoop_net::authoritative::AuthoritativeState;
+use swoop_net::filter::{MessageRule, PacketFilter};
 use swoop_net::join::Address;
 use swoop_net::link::LinkSpec;
-use swoop_net::protocol::{Notice, Report};
-use swoop_net::screen::{Customs, Lane};
-use swoop_net::truth::Truth;
+use swoop_net::protocol::{InputPacket, ServerMessage};
+use swoop_net::snapshot::{Snapshot, unpack_poses};
 use swoop_replay::{Replay, Rerun};
 use swoop_shared::arena::Arena;
 use swoop_shared::event::Events;
@@ -43,7 +43,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 fn replay(bytes: &[u8]) {
     let Ok(replay) = Replay::read(String::new(), bytes) else { return };
     for stretch in &replay.stretches {
-        drop((replay.moments(stretch), replay.applied(stretch)));
+        drop((replay.frames(stretch), replay.applied(stretch)));
     }
     drop(Rerun::new(&replay, Arc::clone(&replay.rules)).and_then(|rerun| rerun.verify(drop)));
 }
@@ -58,21 +58,21 @@ fn stretch(bytes: &[u8]) {
     let file = postcard::to_extend(&part, unfinished).expect("a part is plain data");
     let replay = Replay::read(String::new(), &file[..]).expect("the sample opens");
     let last = replay.stretches.last().expect("one was added");
-    drop((replay.moments(last), replay.applied(last)));
+    drop((replay.frames(last), replay.applied(last)));
 }
 
 fn wire(bytes: &[u8]) {
-    let lanes = [false, true].map(|reliable| Lane { channel: reliable.into(), message: 1, reliable });
-    let _ = Customs { lanes, max_messages: 10, max_message_bytes: 100 }.check(bytes);
-    drop((postcard::from_bytes::<Report>(bytes), postcard::from_bytes::<Notice>(bytes)));
-    if let Ok(Truth { mut hunter, .. }) = postcard::from_bytes(bytes)
+    let rules = [false, true].map(|reliable| MessageRule { channel: reliable.into(), message: 1, reliable });
+    let _ = PacketFilter { rules, max_messages: 10, max_message_bytes: 100 }.check(bytes);
+    drop((postcard::from_bytes::<InputPacket>(bytes), postcard::from_bytes::<ServerMessage>(bytes)));
+    if let Ok(AuthoritativeState { mut hunter, .. }) = postcard::from_bytes(bytes)
         && hunter.is_sound(&RULES.tuning)
     {
         hunter.adapt(&RULES);
         (0..8).for_each(|_| step(&mut hunter, Input::default(), &RULES.arena, &RULES.tuning, &mut Events::new()));
     }
-    if let Ok(frame) = postcard::from_bytes::<Frame>(bytes) {
-        let baseline = unpack_poses(&frame.poses, &[]).unwrap_or_default();
+    if let Ok(snapshot) = postcard::from_bytes::<Snapshot>(bytes) {
+        let baseline = unpack_poses(&snapshot.poses, &[]).unwrap_or_default();
         drop(unpack_poses(bytes, &baseline).into_iter().flatten().map(Pose::from).collect::<Vec<Pose>>());
     }
 }

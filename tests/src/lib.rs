@@ -1,4 +1,10 @@
 //! What the crates' tests share. It starts Swoop's real binaries, and ends each one that it started.
+//!
+//! ```
+//! let usage = swoop_tests::binary("swoop-lab").arg("--help").output()?;
+//! assert!(String::from_utf8_lossy(&usage.stdout).contains("Usage: swoop-lab"));
+//! # std::io::Result::Ok(())
+//! ```
 
 pub mod damage;
 

@@ -40,12 +40,12 @@ pub fn advance(scene: Res<Scene>, mut hunters: Query<(&DrawnHunter, &mut Animati
         attack.is_some_and(|attack| attack.kind == AttackKind::Melee)
     };
     for (hunter, mut animation) in &mut hunters {
-        for happening in &scene.happenings {
-            let Event::Hit { by, .. } = happening.event else { continue };
-            if happening.player == hunter.pose.id {
+        for timed in &scene.events {
+            let Event::Hit { by, .. } = timed.event else { continue };
+            if timed.player == hunter.pose.id {
                 animation.flash = FLASH_SECONDS;
             }
-            if by.is_some_and(|by| is_swinging(by) && [by, happening.player].contains(&hunter.pose.id)) {
+            if by.is_some_and(|by| is_swinging(by) && [by, timed.player].contains(&hunter.pose.id)) {
                 animation.hit_stop = HIT_STOP_SECONDS + scene.elapsed;
             }
         }

@@ -31,13 +31,13 @@ pub struct Effects {
 
 /// Something that fades out.
 struct Wisp {
-    shape: Shape,
+    shape: WispShape,
     color: Srgba,
     age: f32,
     life: f32,
 }
 
-enum Shape {
+enum WispShape {
     Spark { at: Vec3, velocity: Vec3 },
     Ring { at: Vec3, radius: f32 },
     Streak { ends: [Vec3; 2], width: f32 },
@@ -65,9 +65,9 @@ pub fn draw(
         wisp.age += elapsed;
         wisp.age < wisp.life
     });
-    for happening in &scene.happenings {
-        if let Some(pose) = scene.pose(happening.player) {
-            effects.start(happening.event, pose, &scene);
+    for timed in &scene.events {
+        if let Some(pose) = scene.pose(timed.player) {
+            effects.start(timed.event, pose, &scene);
         }
     }
     if elapsed > 0.0 {
@@ -87,14 +87,14 @@ impl Wisp {
         let done = self.age / self.life;
         let color = self.color.with_alpha(self.color.alpha * (1.0 - done * done));
         match self.shape {
-            Shape::Spark { at, velocity } => {
+            WispShape::Spark { at, velocity } => {
                 canvas.spark(at + (velocity - Vec3::Y * 6.0 * self.age) * self.age, 0.16 * (1.2 - done), color)
             }
-            Shape::Ring { at, radius } => {
+            WispShape::Ring { at, radius } => {
                 canvas.ring(at, radius * (0.35 + 0.65 * done.sqrt()), 0.22 * (1.2 - done), color)
             }
-            Shape::Streak { ends, width } => canvas.streak(ends, [width * (1.0 - done); 2], [color; 2]),
-            Shape::Slash { at, range, yaw, arc } => {
+            WispShape::Streak { ends, width } => canvas.streak(ends, [width * (1.0 - done); 2], [color; 2]),
+            WispShape::Slash { at, range, yaw, arc } => {
                 canvas.arc(at, [range * (0.55 + 0.4 * done), range], yaw - arc / 2.0..yaw + arc / 2.0, color)
             }
         }
@@ -102,7 +102,7 @@ impl Wisp {
 }
 
 impl Effects {
-    fn add(&mut self, shape: Shape, color: Srgba, life: f32) {
+    fn add(&mut self, shape: WispShape, color: Srgba, life: f32) {
         self.wisps.push(Wisp { shape, color, age: 0.0, life });
     }
 
@@ -111,7 +111,7 @@ impl Effects {
             let velocity = (level(rand::random::<f32>() * TAU) + Vec3::Y * rand::random::<f32>())
                 * speed
                 * rand::random_range(0.4..1.0);
-            self.add(Shape::Spark { at, velocity }, color, rand::random_range(0.25..0.5));
+            self.add(WispShape::Spark { at, velocity }, color, rand::random_range(0.25..0.5));
         }
     }
 
@@ -121,7 +121,7 @@ impl Effects {
             return self.strike(strike, pose, side, scene);
         }
         let (radius, sparks, color) = feedback::of(event, side, &scene.rules.tuning).burst;
-        self.add(Shape::Ring { at: pose.pos + Vec3::Y * LIFT, radius }, color, 0.35);
+        self.add(WispShape::Ring { at: pose.pos + Vec3::Y * LIFT, radius }, color, 0.35);
         self.burst(pose.pos + Vec3::Y, sparks, 6.0, color);
     }
 
@@ -136,13 +136,13 @@ impl Effects {
             AttackKind::Melee => {
                 let (at, yaw) = (pose.pos + Vec3::Y, strike.direction.to_angle());
                 self.add(
-                    Shape::Slash { at, range: attack.range, yaw, arc: attack.arc.to_radians() },
+                    WispShape::Slash { at, range: attack.range, yaw, arc: attack.arc.to_radians() },
                     side.with_alpha(0.8),
                     0.2,
                 );
             }
             AttackKind::Heal => {
-                self.add(Shape::Ring { at: pose.pos + Vec3::Y * LIFT, radius: attack.range }, palette::HEAL, 0.6)
+                self.add(WispShape::Ring { at: pose.pos + Vec3::Y * LIFT, radius: attack.range }, palette::HEAL, 0.6)
             }
             AttackKind::Telepod => self.burst(pose.pos + Vec3::Y, 4, 3.0, palette::KAI),
         }
@@ -164,7 +164,7 @@ impl Effects {
             let head = struck.map_or(tracer.shot.at(flown), |(distance, y)| tracer.shot.at(distance).with_y(y + 1.2));
 
             if attack.kind == AttackKind::Hitscan {
-                self.add(Shape::Streak { ends: [tracer.shot.at(0.8), head], width: 0.16 }, tracer.color, 0.15);
+                self.add(WispShape::Streak { ends: [tracer.shot.at(0.8), head], width: 0.16 }, tracer.color, 0.15);
             } else {
                 let heavy = attack.amount >= scene.rules.tuning.hit_slow.major_hit;
                 let (size, color) =
@@ -190,11 +190,15 @@ impl Effects {
         let boosting = pose.marks.contains(Marks::JUMP_HELD);
         match pose.stance {
             _ if pose.marks.contains(Marks::SPIKED) => {
-                self.add(Shape::Streak { ends: ends(Vec3::Y), width: 0.7 }, palette::DANGER, 0.35)
+                self.add(WispShape::Streak { ends: ends(Vec3::Y), width: 0.7 }, palette::DANGER, 0.35)
             }
             Stance::Dash => {
                 let speed = animation.last.pos.distance(pose.pos) / elapsed.max(1e-4);
-                self.add(Shape::Streak { ends: ends(Vec3::Y * 0.8), width: speed * 0.055 }, side.with_alpha(0.6), 0.55);
+                self.add(
+                    WispShape::Streak { ends: ends(Vec3::Y * 0.8), width: speed * 0.055 },
+                    side.with_alpha(0.6),
+                    0.55,
+                );
             }
             Stance::Glide => {
                 let swooping = pose.marks.contains(Marks::SWOOPING);
@@ -205,14 +209,18 @@ impl Effects {
                 };
                 for flank in [-1.7, 1.7] {
                     self.add(
-                        Shape::Streak { ends: ends(Vec3::Y * 1.3 + level(pose.facing + TAU / 4.0) * flank), width },
+                        WispShape::Streak { ends: ends(Vec3::Y * 1.3 + level(pose.facing + TAU / 4.0) * flank), width },
                         color,
                         0.4,
                     );
                 }
             }
             Stance::Grind if boosting => {
-                self.add(Shape::Streak { ends: ends(Vec3::Y * 0.3), width: 0.7 }, palette::GOLD.with_alpha(0.7), 0.35);
+                self.add(
+                    WispShape::Streak { ends: ends(Vec3::Y * 0.3), width: 0.7 },
+                    palette::GOLD.with_alpha(0.7),
+                    0.35,
+                );
                 self.burst(pose.pos, 2 * ticks, 6.0, palette::GOLD);
             }
             Stance::Grind => self.burst(pose.pos, ticks, 3.0, palette::RAIL),
@@ -238,7 +246,7 @@ fn draw_ghost(canvas: &mut Canvas, scene: &Scene) {
 
 fn draw_circle(canvas: &mut Canvas, scene: &Scene) {
     const PIECES: u8 = 96;
-    let Some(circle) = scene.standing.circle(scene.tick, &scene.rules) else { return };
+    let Some(circle) = scene.state.circle(scene.tick, &scene.rules) else { return };
     let rim =
         |piece: u8| at_height(circle.center, LIFT) + level(f32::from(piece) / f32::from(PIECES) * TAU) * circle.radius;
     let [strong, clear] = [0.45, 0.0].map(|alpha| LinearRgba::from(palette::DANGER.with_alpha(alpha)));

@@ -74,9 +74,9 @@ pub fn draw(
         floater.age += scene.elapsed;
         floater.age < NUMBER_SECONDS
     });
-    for happening in &scene.happenings {
-        let own = scene.side(happening.player) == Side::Own;
-        let (text, size, color) = match happening.event {
+    for timed in &scene.events {
+        let own = scene.side(timed.player) == Side::Own;
+        let (text, size, color) = match timed.event {
             Event::Hit { by, amount } if own || by == scene.focus => (
                 format!("{amount:.0}"),
                 16.0 + (amount / 16.0).min(14.0),
@@ -89,10 +89,10 @@ pub fn draw(
             _ => continue,
         };
         // Several at once stand side by side.
-        let fresh = floaters.iter().filter(|floater| floater.player == happening.player && floater.age < FRESH_SECONDS);
+        let fresh = floaters.iter().filter(|floater| floater.player == timed.player && floater.age < FRESH_SECONDS);
         let beside = Vec3::new(1.0 + fresh.map(|floater| floater.width()).sum::<f32>(), 1.5, 0.0);
-        floaters.extend(scene.pose(happening.player).map(|pose| Floater {
-            player: happening.player,
+        floaters.extend(scene.pose(timed.player).map(|pose| Floater {
+            player: timed.player,
             text,
             size,
             color,

@@ -40,9 +40,9 @@ pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>, devices: Devices, mut
     let mut ranking: Vec<&Profile> =
         scene.roster.values().filter(|profile| tuning.hunter.get(profile.kit).is_some_and(|kit| !kit.npc)).collect();
     ranking.sort_by_key(|profile| (profile.team, Reverse(profile.kills), profile.deaths));
-    if devices.held(Action::Scores) || scene.standing.champion(&scene.rules).is_some() {
-        draw_board(&pen, &scene, &best(&ranking, BOARD_ROWS, &scene));
-    } else if scene.standing.mode == MatchMode::Brawl {
+    if devices.held(Action::Scores) || scene.state.champion(&scene.rules).is_some() {
+        draw_scoreboard(&pen, &scene, &best(&ranking, BOARD_ROWS, &scene));
+    } else if scene.state.mode == MatchMode::Brawl {
         for (row, profile) in best(&ranking, LEADERS, &scene).iter().enumerate() {
             let (at, color) =
                 (pen.anchor(Align2::LEFT_TOP, 30.0, 10.0 + 19.0 * row as f32), palette::side(scene.side(profile.id)));
@@ -52,10 +52,7 @@ pub fn draw(mut contexts: EguiContexts, scene: Res<Scene>, devices: Devices, mut
     }
 
     feed.extend(
-        scene
-            .happenings
-            .iter()
-            .filter_map(|happening| Some((scene.tick, feed_line(happening.player, happening.event, &scene)?))),
+        scene.events.iter().filter_map(|timed| Some((scene.tick, feed_line(timed.player, timed.event, &scene)?))),
     );
     feed.retain(|(tick, _)| scene.tick.abs_diff(*tick) < FEED_TICKS);
     for (row, (_, words)) in feed.iter().rev().take(FEED_LINES).enumerate() {
@@ -85,13 +82,13 @@ fn best<'a>(ranking: &[&'a Profile], rows: usize, scene: &Scene) -> Vec<&'a Prof
 }
 
 fn headline(scene: &Scene) -> (String, String) {
-    let (standing, tuning) = (&scene.standing, &scene.rules.tuning);
-    let elapsed = scene.tick.saturating_sub(standing.since);
+    let (state, tuning) = (&scene.state, &scene.rules.tuning);
+    let elapsed = scene.tick.saturating_sub(state.since);
     let clock = |ticks: Tick| format!("{}:{:02}", ticks / TICK_HZ / 60, ticks / TICK_HZ % 60);
     let own_team = scene.focus.and_then(|id| scene.roster.get(&id)?.team).unwrap_or(0).min(1);
-    let rounds = format!("{} – {}", standing.wins[usize::from(own_team)], standing.wins[usize::from(1 - own_team)]);
-    let stake = if standing.champion(&scene.rules).is_some() { "match" } else { "round" };
-    match (standing.mode, standing.phase) {
+    let rounds = format!("{} – {}", state.wins[usize::from(own_team)], state.wins[usize::from(1 - own_team)]);
+    let stake = if state.champion(&scene.rules).is_some() { "match" } else { "round" };
+    match (state.mode, state.phase) {
         (MatchMode::Practice, _) => ("Practice".to_owned(), String::new()),
         (_, Phase::Waiting) => ("Waiting for the other team".to_owned(), String::new()),
         (_, Phase::Over(Winner::Draw)) => ("No winner".to_owned(), "Starting again".to_owned()),
@@ -113,7 +110,7 @@ fn headline(scene: &Scene) -> (String, String) {
     }
 }
 
-fn draw_board(pen: &Pen, scene: &Scene, rows: &[&Profile]) {
+fn draw_scoreboard(pen: &Pen, scene: &Scene, rows: &[&Profile]) {
     let height = 22.0 * (rows.len() + 1) as f32;
     let top = pen.panel(pen.anchor(Align2::CENTER_TOP, 0.0, 80.0 + height / 2.0), [460.0, height + 16.0]).center_top();
     let line = |row: usize, cells: [&str; 4], color: Srgba| {

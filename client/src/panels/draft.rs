@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use swoop_net::join::Order;
+use swoop_net::join::AdminCommand;
 use swoop_output::edit;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::{Key, Tuning};
 use toml::{Table, Value};
 
-use crate::orders::Orders;
+use crate::admin::AdminClient;
 
 pub struct Draft {
     pub values: Table,
@@ -65,16 +65,16 @@ impl Draft {
     }
 
     /// Sends what has been edited, or else takes up what others have. `dragging` is an edit that has yet to finish.
-    pub fn exchange(&mut self, rules: &Arc<Rules>, orders: Option<&mut Orders>, dragging: bool) {
+    pub fn exchange(&mut self, rules: &Arc<Rules>, admin: Option<&mut AdminClient>, dragging: bool) {
         if !dragging && self.history.last() != Some(&self.values) {
             self.history.push(self.values.clone());
         }
-        if orders.as_ref().is_some_and(|orders| !orders.is_idle()) {
+        if admin.as_ref().is_some_and(|admin| !admin.is_idle()) {
             return;
         }
         let wanted = self.with_cooldowns();
-        if let Some(orders) = orders.filter(|_| wanted != self.sent) {
-            orders.give(Order::Tune(edit::changes(&self.sent, &wanted).to_string()));
+        if let Some(admin) = admin.filter(|_| wanted != self.sent) {
+            admin.give(AdminCommand::Tune(edit::changes(&self.sent, &wanted).to_string()));
             self.sent = wanted;
         } else if !dragging && !self.cooldowns_off && !Arc::ptr_eq(rules, &self.rules) {
             self.revert(rules);

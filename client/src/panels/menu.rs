@@ -7,7 +7,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, RichText, Ui};
 use swoop_net::client::Session;
 use swoop_net::join::DEFAULT_PORT;
-use swoop_net::protocol::Request;
+use swoop_net::protocol::ClientMessage;
 use swoop_shared::game::MatchMode;
 use swoop_shared::tuning::{Kit, Tuning};
 
@@ -203,7 +203,7 @@ fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, sess
             .clicked()
         {
             settings.hunter = name.to_owned();
-            session.request(Request::Hunter(kit));
+            session.request(ClientMessage::Hunter(kit));
         }
         ui.label(describe(&tuning.hunter[kit], tuning));
     }

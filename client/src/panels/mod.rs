@@ -58,7 +58,7 @@ fn take_keys(
         let name = format!("{}.{EXTENSION}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
         let path = folder.join(&name);
         let saved = Output::create_in(&folder, &name)
-            .and_then(|out| live.tape.save(out).map_err(|error| cannot_write(&path, &error)));
+            .and_then(|out| live.replay_buffer.save(out).map_err(|error| cannot_write(&path, &error)));
         let news = saved.map_or_else(|error| error.0, |()| format!("Saved {}", path.display()));
         info!("{news}");
         panels.tell(news);

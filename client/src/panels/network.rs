@@ -31,10 +31,10 @@ pub struct History {
 
 impl History {
     fn read(&mut self, client: &ClientState, now: f64) {
-        let (journal, mailbox, view) = (&client.log, &client.packets, &client.view);
-        self.frames += journal.frames.len();
-        self.corrections.extend(journal.correction.map(|correction| (now, correction)));
-        let ((then, tick, bytes), totals) = (self.mark, [mailbox.bytes_down, mailbox.bytes_up]);
+        let (log, packet_queue, view) = (&client.log, &client.packets, &client.view);
+        self.frames += log.snapshots.len();
+        self.corrections.extend(log.correction.map(|correction| (now, correction)));
+        let ((then, tick, bytes), totals) = (self.mark, [packet_queue.bytes_down, packet_queue.bytes_up]);
         if now - then >= SAMPLE_SECONDS {
             let sent = (f64::from(view.newest().saturating_sub(tick)) / view.interval()).floor();
             let loss = if sent > 0.0 { (1.0 - self.frames as f64 / sent).max(0.0) * 100.0 } else { 100.0 };

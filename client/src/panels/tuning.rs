@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 use swoop_net::client::Session;
-use swoop_net::join::Order;
+use swoop_net::join::AdminCommand;
 use swoop_shared::tuning::{Key, Policy, Tuning};
 use toml::{Table, Value};
 
@@ -19,7 +19,7 @@ use crate::scene::Scene;
 use crate::ui::{Panels, title};
 
 #[derive(Default)]
-pub struct State {
+pub struct PanelState {
     draft: Option<Draft>,
     search: String,
     file: Option<String>,
@@ -32,16 +32,16 @@ pub fn draw(
     session: Res<Session>,
     live: Option<NonSendMut<Live>>,
     mut panels: ResMut<Panels>,
-    state: Local<State>,
+    state: Local<PanelState>,
 ) -> Result {
     let (context, Some(mut live), mut state) = (contexts.ctx_mut()?, live, state) else { return Ok(()) };
-    let State { draft, search, file, measured } = &mut *state;
+    let PanelState { draft, search, file, measured } = &mut *state;
     // An edit starts from the newest values, though they may have yet to apply.
     let announced = Arc::clone(session.announced());
     if keys.just_pressed(KeyCode::F3) {
         panels.tell(flip_onset(&mut live, &announced.tuning));
     }
-    if let Some(refusal) = live.orders.as_mut().and_then(|orders| orders.refusal()) {
+    if let Some(refusal) = live.admin.as_mut().and_then(|admin| admin.refusal()) {
         panels.tell(refusal.to_string());
         draft.iter_mut().for_each(|draft| draft.revert(&announced));
     }
@@ -60,7 +60,7 @@ pub fn draw(
     egui::Window::new("Tuning").open(&mut panels.tuning).default_pos([8.0, 8.0]).default_size([370.0, height]).show(
         context,
         |ui| {
-            let editable = live.orders.is_some();
+            let editable = live.admin.is_some();
             if !editable {
                 ui.label("Only the host or an admin may edit. Join with --admin-secret to do so.");
             }
@@ -84,26 +84,26 @@ pub fn draw(
             });
         },
     );
-    draft.exchange(&announced, live.orders.as_mut(), context.input(|input| input.pointer.any_down()));
+    draft.exchange(&announced, live.admin.as_mut(), context.input(|input| input.pointer.any_down()));
     news.into_iter().for_each(|news| panels.tell(news));
     Ok(())
 }
 
 fn flip_onset(live: &mut Live, tuning: &Tuning) -> String {
-    let Some(orders) = &mut live.orders else {
+    let Some(admin) = &mut live.admin else {
         return "Only the host or an admin may flip the onset policy".to_owned();
     };
     let policy = if tuning.onset.slow == Policy::Scheduled { "immediate" } else { "scheduled" };
-    orders.give(Order::Tune(format!("onset = {{ slow = '{policy}', knockback = '{policy}' }}")));
+    admin.give(AdminCommand::Tune(format!("onset = {{ slow = '{policy}', knockback = '{policy}' }}")));
     format!("Slows and knockback are now {policy}")
 }
 
 fn tools(ui: &mut Ui, draft: &mut Draft, scene: &Scene, live: &mut Live) {
     ui.checkbox(&mut draft.cooldowns_off, "Cooldowns off");
-    let (Some(player), Some(own), Some(orders)) = (scene.focus, &scene.own, &mut live.orders) else { return };
+    let (Some(player), Some(own), Some(admin)) = (scene.focus, &scene.own, &mut live.admin) else { return };
     let (tuning, layout) = (&scene.rules.tuning, &scene.rules.arena.layout);
     let mut place = |kit: u8, at: Option<Vec3>| {
-        orders.give(Order::Place { player, hunter: tuning.hunter.name(kit).to_owned(), at })
+        admin.give(AdminCommand::Place { player, hunter: tuning.hunter.name(kit).to_owned(), at })
     };
     ui.menu_button("Swap hunter", |ui| {
         tuning

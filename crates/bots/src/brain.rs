@@ -20,7 +20,7 @@ use crate::{Routes, Senses};
 const CIRCLE_MARGIN: f32 = 5.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum State {
+enum Behaviour {
     /// Getting back to firm ground, or finishing a link that has left it.
     Recover,
     React,
@@ -34,8 +34,8 @@ enum State {
 
 pub struct Bot {
     /// Its behaviours, most urgent first.
-    states: &'static [State],
-    state: State,
+    states: &'static [Behaviour],
+    state: Behaviour,
     entered: Tick,
     routes: Arc<Routes>,
     navigator: Navigator,
@@ -56,8 +56,8 @@ pub struct Bot {
 impl Bot {
     /// A hunter uses every behaviour. A grunt holds its ground: it does not roam, flee or rescue.
     pub fn new(routes: Arc<Routes>, skill: Skill, grunt: bool, seed: u64) -> Self {
-        use State::*;
-        let states: &[State] = if grunt {
+        use Behaviour::*;
+        let states: &[Behaviour] = if grunt {
             &[Recover, React, PowerUp, Attack, Chase]
         } else {
             &[Recover, React, PowerUp, Rescue, Disengage, Attack, Chase, Roam]
@@ -122,7 +122,7 @@ fn reach(senses: &Senses) -> f32 {
 
 /// The way to the circle's centre, if the bot is near or past its edge.
 fn refuge(senses: &Senses) -> Option<Vec3> {
-    let circle = senses.standing.circle(senses.now, senses.rules)?;
+    let circle = senses.state.circle(senses.now, senses.rules)?;
     let far_from_centre = circle.center.distance(senses.hunter.pos.xz()) > CIRCLE_MARGIN;
     (circle.depth(senses.hunter.pos) < CIRCLE_MARGIN && far_from_centre).then(|| at_height(circle.center, 0.0))
 }
@@ -134,33 +134,33 @@ fn downed_ally(senses: &Senses) -> Option<Vec3> {
 
 impl Bot {
     /// Enters `state` or stays in it, if there is cause.
-    fn check(&mut self, state: State, senses: &Senses) -> bool {
+    fn check(&mut self, state: Behaviour, senses: &Senses) -> bool {
         let (bots, now) = (&senses.rules.tuning.bots, senses.now);
         let lasting = |time: Seconds| self.state == state && now < self.entered + Tick::from(time.ticks());
         let exposed = refuge(senses).is_some();
         let wanted = match state {
-            State::Recover => {
+            Behaviour::Recover => {
                 self.navigator.is_lost(senses) || self.navigator.is_committed(senses) || self.navigator.is_wandering()
             }
-            State::React => {
+            Behaviour::React => {
                 let stung = self.last_health - senses.health >= bots.react_health && now >= self.next_react;
                 lasting(bots.react_time) || (stung && (self.fighter.sharp || kit(senses).npc))
             }
-            State::PowerUp if kit(senses).npc => {
+            Behaviour::PowerUp if kit(senses).npc => {
                 lasting(bots.power_time) || (!self.enraged && senses.health < bots.power_health)
             }
-            State::PowerUp => self.fighter.sharp && needed_heal(senses).is_some(),
-            State::Rescue => {
+            Behaviour::PowerUp => self.fighter.sharp && needed_heal(senses).is_some(),
+            Behaviour::Rescue => {
                 let threatened = self.fighter.target_within(reach(senses) / 2.0, senses).is_some();
                 !exposed && downed_ally(senses).is_some() && (kit(senses).carries || !threatened)
             }
-            State::Disengage => {
+            Behaviour::Disengage => {
                 let losing = senses.health < bots.flee_health && now >= self.next_flee && self.fighter.sharp;
                 !exposed && self.fighter.target().is_some() && (lasting(bots.flee_time) || losing)
             }
-            State::Attack => !exposed && self.can_engage(senses),
-            State::Chase => !exposed && self.fighter.target().is_some(),
-            State::Roam => true,
+            Behaviour::Attack => !exposed && self.can_engage(senses),
+            Behaviour::Chase => !exposed && self.fighter.target().is_some(),
+            Behaviour::Roam => true,
         };
         if wanted && self.state != state {
             self.enter(state, senses);
@@ -170,44 +170,44 @@ impl Bot {
 
     fn can_engage(&self, senses: &Senses) -> bool {
         // Slack once engaged, or a bot at the edge of its range would flip between chasing and attacking.
-        let range = reach(senses) * if self.state == State::Attack { 1.0 } else { 0.85 };
+        let range = reach(senses) * if self.state == Behaviour::Attack { 1.0 } else { 0.85 };
         self.fighter.target_within(range, senses).is_some()
-            && (self.navigator.is_running() || self.state != State::Chase)
+            && (self.navigator.is_running() || self.state != Behaviour::Chase)
     }
 
-    fn enter(&mut self, state: State, senses: &Senses) {
+    fn enter(&mut self, state: Behaviour, senses: &Senses) {
         let (bots, now) = (&senses.rules.tuning.bots, senses.now);
         match state {
-            State::React => self.next_react = now + Tick::from(bots.react_cooldown.ticks()),
-            State::PowerUp => self.enraged = kit(senses).npc,
-            State::Disengage => {
+            Behaviour::React => self.next_react = now + Tick::from(bots.react_cooldown.ticks()),
+            Behaviour::PowerUp => self.enraged = kit(senses).npc,
+            Behaviour::Disengage => {
                 self.next_flee = now + 2 * Tick::from(bots.flee_time.ticks());
                 self.goal = None;
             }
             _ => {}
         }
-        if matches!(state, State::React | State::Attack) {
+        if matches!(state, Behaviour::React | Behaviour::Attack) {
             self.navigator.forget();
         }
         (self.state, self.entered) = (state, now);
     }
 
-    fn act(&mut self, state: State, senses: &Senses) -> Input {
+    fn act(&mut self, state: Behaviour, senses: &Senses) -> Input {
         let target = self.fighter.target();
         let legs = match state {
-            State::Recover => {
+            Behaviour::Recover => {
                 let planned = self.navigator.is_committed(senses).then(|| self.navigator.proceed(senses)).flatten();
                 return planned.unwrap_or_else(|| self.navigator.recover(senses, &self.routes));
             }
             // A grunt staggers when hit, and stands to power up.
-            State::React | State::PowerUp if kit(senses).npc => return Input::default(),
-            State::React => return self.dodge(senses),
-            State::PowerUp => return Input::new(needed_heal(senses).unwrap_or_default(), Vec2::ZERO, Vec2::ZERO),
-            State::Rescue => self.approach(downed_ally(senses), senses),
-            State::Disengage => self.flee(senses),
-            State::Attack => self.circle(senses),
-            State::Chase => self.approach(target, senses),
-            State::Roam => self.roam(senses),
+            Behaviour::React | Behaviour::PowerUp if kit(senses).npc => return Input::default(),
+            Behaviour::React => return self.dodge(senses),
+            Behaviour::PowerUp => return Input::new(needed_heal(senses).unwrap_or_default(), Vec2::ZERO, Vec2::ZERO),
+            Behaviour::Rescue => self.approach(downed_ally(senses), senses),
+            Behaviour::Disengage => self.flee(senses),
+            Behaviour::Attack => self.circle(senses),
+            Behaviour::Chase => self.approach(target, senses),
+            Behaviour::Roam => self.roam(senses),
         };
         let slots: &[Slot] = match (kit(senses).npc, self.enraged) {
             (false, _) => &Slot::ALL,
@@ -245,7 +245,7 @@ impl Bot {
         let input = self.goal.and_then(|goal| self.navigator.go(goal, senses, &self.routes));
         if input.is_none() && senses.hunter.mode == Mode::Ground {
             let enemy = senses.nearest(senses.enemies()).filter(|_| self.rng.random_bool(0.5)).map(|enemy| enemy.pos);
-            let circle = senses.standing.circle(senses.now, senses.rules);
+            let circle = senses.state.circle(senses.now, senses.rules);
             let anywhere =
                 self.any_place().filter(|place| circle.is_none_or(|circle| circle.depth(*place) > 3.0 * CIRCLE_MARGIN));
             self.goal = enemy.or(anywhere);

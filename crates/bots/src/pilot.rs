@@ -35,7 +35,7 @@ pub enum Way {
 /// Where to get on a rail and where to leap off.
 #[derive(Debug, Clone, Copy)]
 pub struct Ride {
-    pub board: Vec3,
+    pub scoreboard: Vec3,
     pub leave: Vec3,
     pub forward: bool,
 }
@@ -87,7 +87,7 @@ impl Pilot {
         self.ticks += 1;
         self.launched |= hunter.mode != Mode::Ground;
         self.boarded |= matches!(hunter.mode, Mode::Grind(_));
-        let target = self.ride.filter(|_| !self.boarded).map_or(self.goal, |ride| ride.board);
+        let target = self.ride.filter(|_| !self.boarded).map_or(self.goal, |ride| ride.scoreboard);
         let offset = (target - hunter.pos).xz();
         let buttons = match (hunter.mode, self.ride) {
             (Mode::Grind(grind), Some(ride)) => return self.grind(hunter, grind, ride),

@@ -97,7 +97,7 @@ impl BotRoster {
     /// Removes any dummies and grunts, and in `practice` adds the arena's.
     pub fn add_npcs(&mut self, game: &mut Match, skill: &Skill) {
         self.members.extract_if(.., |(id, _)| !self.bots.contains(id)).for_each(|(id, _)| game.leave(id));
-        if game.standing().mode != MatchMode::Practice {
+        if game.state().mode != MatchMode::Practice {
             return;
         }
         let rules = Arc::clone(game.rules());

@@ -2,7 +2,7 @@
 
 use swoop_shared::combat::{sees, with_soft_target};
 use swoop_shared::event::PlayerId;
-use swoop_shared::game::{Match, Player, Profile, Standing};
+use swoop_shared::game::{Match, MatchState, Player, Profile};
 use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::math::Vec3;
@@ -28,7 +28,7 @@ impl Seen {
 pub struct Senses<'a> {
     pub now: Tick,
     pub rules: &'a Rules,
-    pub standing: &'a Standing,
+    pub state: &'a MatchState,
     pub hunter: &'a Hunter,
     /// The share of full health.
     pub health: f32,
@@ -71,14 +71,8 @@ pub fn drive(game: &mut Match, id: PlayerId, decide: impl FnOnce(&Senses) -> Inp
     let see = |other: &Player| Seen::by(&player.profile, &other.profile, other.pose(&rules.tuning));
     let others: Vec<Seen> = game.players().filter(|other| other.id() != id).map(see).collect();
     let health = player.vitals.health_share();
-    let senses = Senses {
-        now: game.now() + 1,
-        rules,
-        standing: game.standing(),
-        hunter: &player.hunter,
-        health,
-        others: &others,
-    };
+    let senses =
+        Senses { now: game.now() + 1, rules, state: game.state(), hunter: &player.hunter, health, others: &others };
     let input = decide(&senses);
     game.set_input(id, input);
 }

@@ -167,10 +167,10 @@ impl Survey<'_> {
                 let distance = rail.length() * station as f32 / count;
                 // Behind the station, so that the run up to the rail is in the direction of the ride.
                 let Some(place) = self.place_beside(along(distance - 2.0)) else { continue };
-                if let Some((from, board)) =
+                if let Some((from, scoreboard)) =
                     last.filter(|(from, _)| self.routes.floors[*from] != self.routes.floors[place])
                 {
-                    let ride = Ride { board: along(board + 1.0), leave: along(distance - 2.0), forward };
+                    let ride = Ride { scoreboard: along(scoreboard + 1.0), leave: along(distance - 2.0), forward };
                     let goal = self
                         .routes
                         .nearest(along(distance + 4.0))

@@ -1,4 +1,4 @@
-//! Frames and reports, each a packet of its own inside the encrypted connection.
+//! Snapshots and input packets, each a packet of its own inside the encrypted connection.
 //!
 //! They go past lightyear's channels. Each acknowledges what it needs by itself, so the channels' header and their
 //! record of every packet would add a sixth to the upload, and much of a tick's time, for nothing.
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use swoop_shared::time::Tick;
 
 use crate::packet::USUAL_PACKET_BYTES;
-use crate::round_trip::{Beat, RoundTrip};
+use crate::ping::{Ping, RoundTrip};
 
 /// A datagram's first byte. No packet of lightyear's channels begins with it.
 const MARK: u8 = 0xff;
@@ -22,7 +22,7 @@ const MARK: u8 = 0xff;
 struct Datagram<T> {
     mark: u8,
     tick: Tick,
-    beat: Option<Beat>,
+    ping: Option<Ping>,
     body: T,
 }
 
@@ -41,7 +41,7 @@ pub(super) fn is_datagram(packet: &[u8]) -> bool {
 impl Datagrams {
     /// `tick` is the sender's.
     pub fn send(&mut self, link: &mut Link, now: Duration, tick: Tick, body: &impl Serialize) {
-        let datagram = Datagram { mark: MARK, tick, beat: self.round_trip.beat(now), body };
+        let datagram = Datagram { mark: MARK, tick, ping: self.round_trip.ping(now), body };
         let bytes = postcard::to_extend(&datagram, Vec::with_capacity(USUAL_PACKET_BYTES)).expect("it is plain data");
         link.send.push(bytes.into());
     }
@@ -50,8 +50,8 @@ impl Datagrams {
     pub fn receive<T: DeserializeOwned>(&mut self, now: Duration) -> impl Iterator<Item = (Tick, T)> {
         let Self { inbox, round_trip } = self;
         inbox.drain(..).filter_map(move |packet| {
-            let Datagram { tick, beat, body, .. } = postcard::from_bytes(&packet).ok()?;
-            beat.into_iter().for_each(|beat| round_trip.hear(beat, now));
+            let Datagram { tick, ping, body, .. } = postcard::from_bytes(&packet).ok()?;
+            ping.into_iter().for_each(|ping| round_trip.hear(ping, now));
             Some((tick, body))
         })
     }

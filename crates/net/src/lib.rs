@@ -24,20 +24,20 @@
 //! ```
 
 mod app;
+pub mod authoritative;
 pub mod bits;
 pub mod client;
 pub mod datagram;
-pub mod frame;
+pub mod filter;
 pub mod headless;
 pub mod inputs;
 pub mod join;
 pub mod link;
 mod packet;
+pub mod ping;
 mod plugin;
 pub mod protocol;
-pub mod round_trip;
-pub mod screen;
-pub mod truth;
+pub mod snapshot;
 pub mod udp;
 
 pub use bytes::Bytes;

@@ -10,13 +10,13 @@ use lightyear_sync::plugin::TimelineSyncPlugin;
 use swoop_shared::time::TICK;
 
 use crate::datagram::tell_lightyear;
+use crate::filter;
 use crate::packet::Toward;
-use crate::protocol::{Notice, Reliable, Request};
-use crate::screen;
+use crate::protocol::{ClientMessage, Reliable, ServerMessage};
 
 /// Adds them, and the messages. `end` is the end that the app is.
 ///
-/// Lightyear's replication is not among them: frames carry all that it would, in fewer bytes and less time.
+/// Lightyear's replication is not among them: snapshots carry all that it would, in fewer bytes and less time.
 pub fn plugin(end: Toward) -> impl Plugin {
     use NetworkDirection::{Bidirectional, ClientToServer, ServerToClient};
 
@@ -25,8 +25,8 @@ pub fn plugin(end: Toward) -> impl Plugin {
 
         let reliable = ChannelSettings { mode: ChannelMode::OrderedReliable(default()), ..default() };
         app.add_channel::<Reliable>(reliable).add_direction(Bidirectional);
-        app.register_message::<Notice>().add_direction(ServerToClient);
-        app.register_message::<Request>().add_direction(ClientToServer);
-        app.add_plugins(screen::plugin(end)).add_systems(PreUpdate, tell_lightyear.after(PingSystems::Receive));
+        app.register_message::<ServerMessage>().add_direction(ServerToClient);
+        app.register_message::<ClientMessage>().add_direction(ClientToServer);
+        app.add_plugins(filter::plugin(end)).add_systems(PreUpdate, tell_lightyear.after(PingSystems::Receive));
     }
 }

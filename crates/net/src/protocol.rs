@@ -5,13 +5,13 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::FileError;
-use swoop_shared::game::Bulletin;
+use swoop_shared::game::ScoreboardUpdate;
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::Tick;
 use swoop_shared::tuning::PartId;
 
+use crate::authoritative::Checksum;
 use crate::inputs::InputRun;
-use crate::truth::Guess;
 
 /// Raise it with any change to this protocol or to the simulation. Both ends must have the same.
 pub const VERSION: u64 = 3;
@@ -20,10 +20,10 @@ pub const MAX_RULES_BYTES: u32 = 64 << 20;
 
 /// Slow match state, sent reliably when it changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Notice {
+pub enum ServerMessage {
     /// The client's player, or `None` for a spectator.
     You(Option<PlayerId>),
-    Bulletin(Bulletin),
+    ScoreboardUpdate(ScoreboardUpdate),
     /// The next piece of new rules.
     RulesPiece(Vec<u8>),
     /// The pieces are complete, and apply from this tick.
@@ -32,7 +32,7 @@ pub enum Notice {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Request {
+pub enum ClientMessage {
     /// Be this hunter from the next life on.
     Hunter(PartId),
     /// A spectator is shown what is near this player.
@@ -41,15 +41,15 @@ pub enum Request {
 
 /// What a client says on each of its ticks.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Report {
-    pub ack: FrameAck,
-    /// Its last few inputs, up to that of the datagram's tick, and its guess at the state after them.
-    pub inputs: Option<(InputRun, Guess)>,
+pub struct InputPacket {
+    pub ack: SnapshotAck,
+    /// Its last few inputs, up to that of the datagram's tick, and the checksum of its state after them.
+    pub inputs: Option<(InputRun, Checksum)>,
 }
 
-/// What a client has of the frames: the low bits of the newest one's tick, and of the next event's number.
+/// What a client has of the snapshots: the low bits of the newest one's tick, and of the next event's number.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct FrameAck {
+pub struct SnapshotAck {
     /// It wraps after 18 minutes, long after a client that hears nothing has given up.
     #[serde(with = "postcard::fixint::le")]
     pub tick: u16,
@@ -75,12 +75,12 @@ impl PackedRules {
         })
     }
 
-    /// The notices that announce these rules for a tick.
-    pub fn notices(&self, from: Tick) -> impl Iterator<Item = Notice> {
+    /// The messages that announce these rules for a tick.
+    pub fn messages(&self, from: Tick) -> impl Iterator<Item = ServerMessage> {
         self.0
             .chunks(Self::PIECE_BYTES)
-            .map(|piece| Notice::RulesPiece(piece.to_vec()))
-            .chain([Notice::RulesFrom(from)])
+            .map(|piece| ServerMessage::RulesPiece(piece.to_vec()))
+            .chain([ServerMessage::RulesFrom(from)])
     }
 
     /// What goes past the limit is left out, so that the rules fail to read.

@@ -13,8 +13,8 @@ use bevy::prelude::*;
 use bytes::Bytes;
 use lightyear::prelude::LinkSystems;
 
-use crate::client::{self, Mailbox, Ticket};
-use crate::join::{Contact, Hello, JoinError};
+use crate::client::{self, PacketQueue, Ticket};
+use crate::join::{Endpoint, Hello, JoinError};
 use crate::link::{LinkSpec, Wire};
 use crate::packet::MAX_PACKET_BYTES;
 
@@ -39,8 +39,8 @@ pub struct UdpLink {
 }
 
 pub fn plugin(app: &mut App) {
-    let deliver = |link: Res<UdpLink>, mut mailbox: ResMut<Mailbox>| link.deliver(&mut mailbox);
-    let collect = |link: Res<UdpLink>, mut mailbox: ResMut<Mailbox>| link.collect(&mut mailbox);
+    let deliver = |link: Res<UdpLink>, mut packet_queue: ResMut<PacketQueue>| link.deliver(&mut packet_queue);
+    let collect = |link: Res<UdpLink>, mut packet_queue: ResMut<PacketQueue>| link.collect(&mut packet_queue);
     app.add_systems(PreUpdate, deliver.before(LinkSystems::Receive).run_if(resource_exists::<UdpLink>))
         .add_systems(PostUpdate, collect.after(LinkSystems::Send).run_if(resource_exists::<UdpLink>));
 }
@@ -52,7 +52,7 @@ pub fn close(world: &mut World) -> Option<JoinHandle<()>> {
 
 impl Connection {
     /// Asks for a place, and waits for the answer. `seed` seeds the link model.
-    pub fn open(server: &Contact, hello: &Hello, spec: LinkSpec, seed: u64) -> Result<Self, JoinError> {
+    pub fn open(server: &Endpoint, hello: &Hello, spec: LinkSpec, seed: u64) -> Result<Self, JoinError> {
         let (welcome, reservation) = server.join(hello)?;
         let ticket = Ticket::try_from(welcome)?;
         let link = UdpLink::open(reservation, spec, seed);
@@ -94,17 +94,17 @@ impl UdpLink {
         }
     }
 
-    /// Puts the packets that have arrived in the mailbox.
-    fn deliver(&self, mailbox: &mut Mailbox) {
+    /// Puts the packets that have arrived in the packet queue.
+    fn deliver(&self, packet_queue: &mut PacketQueue) {
         let Ok(mut wire) = self.down.lock() else { return };
         while let Some(packet) = wire.receive(self.start.elapsed()) {
-            mailbox.deliver(packet);
+            packet_queue.deliver(packet);
         }
     }
 
-    /// Sends the packets that wait in the mailbox.
-    fn collect(&self, mailbox: &mut Mailbox) {
-        mailbox.collect().for_each(|packet| drop(self.up.send((self.spec, packet))));
+    /// Sends the packets that wait in the packet queue.
+    fn collect(&self, packet_queue: &mut PacketQueue) {
+        packet_queue.collect().for_each(|packet| drop(self.up.send((self.spec, packet))));
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use swoop_net::Bytes;
-use swoop_net::frame::{MAX_POSES, PackedPose, pack_poses, unpack_poses};
 use swoop_net::link::{LinkSpec, PRESETS, Wire};
+use swoop_net::snapshot::{MAX_POSES, PackedPose, pack_poses, unpack_poses};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::Vec2;
 

@@ -12,7 +12,7 @@ pub const FORMAT: u16 = 2;
 /// A replay is written in stretches this long, so a server that is killed loses no more.
 pub(crate) const STRETCH_TICKS: usize = 3 * TICK_HZ as usize;
 /// The most that one part of a file unpacks to.
-pub(crate) const MAX_PART_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_CHUNK_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -31,7 +31,7 @@ pub struct Header {
 
 /// A file is its magic and format, then these one after another. Each track is compressed by itself.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Part<'a> {
+pub(crate) enum Chunk<'a> {
     Header(&'a [u8]),
     /// The rules from the next stretch on.
     Rules(&'a [u8]),

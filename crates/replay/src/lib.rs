@@ -28,14 +28,14 @@
 
 mod columns;
 mod format;
-mod moment;
 mod pose;
 mod reader;
 mod rerun;
+mod tracks;
 mod writer;
 
 pub use self::format::{EXTENSION, FORMAT, Header};
-pub use self::moment::{Applied, Moment};
 pub use self::reader::{Replay, Stretch};
 pub use self::rerun::{Difference, Rerun};
+pub use self::tracks::{Applied, Frame};
 pub use self::writer::{Recorder, Writer, create};

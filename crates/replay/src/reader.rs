@@ -11,8 +11,8 @@ use swoop_shared::file::{FileError, REPLAY_MAGIC};
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::Tick;
 
-use crate::format::{FORMAT, Header, MAX_PART_BYTES, Part, STRETCH_TICKS};
-use crate::moment::{Applied, Frames, Inputs, Moment};
+use crate::format::{Chunk, FORMAT, Header, MAX_CHUNK_BYTES, STRETCH_TICKS};
+use crate::tracks::{Applied, Frame, FrameColumns, InputColumns};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
@@ -71,11 +71,11 @@ impl Replay {
         let damaged = |what: &str| FileError(format!("{name} is damaged: {what}"));
         let read_rules = |text: RulesText| text.read().map(Arc::new).map_err(|error| damaged(&error.0));
         let mut parts = std::iter::from_fn(|| {
-            let (part, rest) = postcard::take_from_bytes::<Part>(bytes).ok()?;
+            let (part, rest) = postcard::take_from_bytes::<Chunk>(bytes).ok()?;
             bytes = rest;
             Some(part)
         });
-        let Some(Part::Header(header)) = parts.next() else { return Err(damaged("it ends before its header does")) };
+        let Some(Chunk::Header(header)) = parts.next() else { return Err(damaged("it ends before its header does")) };
         let header: Option<Header> = decompress(header).and_then(|json| serde_json::from_slice(&json).ok());
         let header = header.ok_or_else(|| damaged("its header cannot be read"))?;
 
@@ -90,16 +90,16 @@ impl Replay {
         };
         for part in parts {
             match part {
-                Part::Rules(text) => {
+                Chunk::Rules(text) => {
                     rules = read_rules(decode(text).ok_or_else(|| damaged("a change of rules cannot be read"))?)?
                 }
-                Part::Stretch { ticks, frames, inputs } if (1..=STRETCH_TICKS).contains(&usize::from(ticks)) => {
+                Chunk::Stretch { ticks, frames, inputs } if (1..=STRETCH_TICKS).contains(&usize::from(ticks)) => {
                     let ticks = replay.ticks()..replay.ticks().saturating_add(ticks.into());
                     let (frames, inputs) = (frames.to_vec(), inputs.map(|tracks| tracks.map(<[u8]>::to_vec)));
                     replay.stretches.push(Stretch { ticks, rules: Arc::clone(&rules), frames, inputs });
                 }
                 part => {
-                    replay.complete = matches!(part, Part::End);
+                    replay.complete = matches!(part, Chunk::End);
                     break;
                 }
             }
@@ -116,15 +116,15 @@ impl Replay {
         self.stretches.get(self.stretches.partition_point(|stretch| stretch.ticks.end <= tick))
     }
 
-    pub fn moments(&self, stretch: &Stretch) -> Result<Vec<Moment>, FileError> {
+    pub fn frames(&self, stretch: &Stretch) -> Result<Vec<Frame>, FileError> {
         decode(&stretch.frames)
-            .and_then(|frames: Frames| frames.unpack(stretch.ticks.len()))
+            .and_then(|frames: FrameColumns| frames.unpack(stretch.ticks.len()))
             .ok_or_else(|| self.damaged(stretch))
     }
 
     pub fn applied(&self, stretch: &Stretch) -> Result<Vec<Applied>, FileError> {
         let unpack = |[inputs, checksums]: &[Vec<u8>; 2]| {
-            decode::<Inputs>(inputs)?.unpack(&decode(checksums)?, stretch.ticks.len())
+            decode::<InputColumns>(inputs)?.unpack(&decode(checksums)?, stretch.ticks.len())
         };
         stretch.inputs.as_ref().and_then(unpack).ok_or_else(|| self.damaged(stretch))
     }
@@ -136,7 +136,7 @@ impl Replay {
 
 fn decompress(packed: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    zstd::Decoder::with_buffer(packed).ok()?.take(MAX_PART_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+    zstd::Decoder::with_buffer(packed).ok()?.take(MAX_CHUNK_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 fn decode<T: DeserializeOwned>(packed: &[u8]) -> Option<T> {

@@ -9,8 +9,8 @@ use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 
 use crate::format::FORMAT;
-use crate::moment::Applied;
 use crate::reader::Replay;
+use crate::tracks::Applied;
 
 /// The checksums that mean the same in every format. The others cover timers, which releases store differently.
 const LASTING_FIELDS: [&str; 9] = ["pos", "vel", "facing", "heading", "kit", "low", "health", "bucket", "score"];

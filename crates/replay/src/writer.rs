@@ -13,12 +13,12 @@ use serde::Serialize;
 use swoop_output::Output;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, REPLAY_MAGIC};
-use swoop_shared::game::{Board, Match, Profile, Standing};
+use swoop_shared::game::{Match, MatchState, Profile, Scoreboard};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::format::{FORMAT, Header, Part, STRETCH_TICKS};
-use crate::moment::{Applied, Frames, Inputs, Moment};
+use crate::format::{Chunk, FORMAT, Header, STRETCH_TICKS};
+use crate::tracks::{Applied, Frame, FrameColumns, InputColumns};
 
 const COMPRESSION_LEVEL: i32 = 9;
 /// How many ticks may wait for the disk.
@@ -26,7 +26,7 @@ const MAX_BACKLOG: usize = 60 * TICK_HZ as usize;
 
 enum Job {
     Rules(Arc<Rules>),
-    Stretch(Vec<Moment>, Vec<Applied>),
+    Stretch(Vec<Frame>, Vec<Applied>),
     End,
 }
 
@@ -39,8 +39,8 @@ pub struct Writer {
     /// The ticks that the thread has been given and has yet to write.
     backlog: Arc<AtomicUsize>,
     rules: Arc<Rules>,
-    board: Board,
-    moments: Vec<Moment>,
+    scoreboard: Scoreboard,
+    frames: Vec<Frame>,
     applied: Vec<Applied>,
 }
 
@@ -66,28 +66,28 @@ impl Writer {
             let header = Header { release, first_tick, rules: first_rules.text(), witness, snapshot, fields };
             report.send(open().map_err(io::Error::other).and_then(|out| write(out, &header, &queue, &unwritten)))
         }));
-        let (board, moments, applied) = Default::default();
-        Self { jobs: Some(jobs), outcome: Mutex::new(outcome), backlog, rules, board, moments, applied }
+        let (scoreboard, frames, applied) = Default::default();
+        Self { jobs: Some(jobs), outcome: Mutex::new(outcome), backlog, rules, scoreboard, frames, applied }
     }
 
-    /// Adds a tick, and fills in its bulletins.
+    /// Adds a tick, and fills in its updates.
     pub fn push<'a>(
         &mut self,
-        mut moment: Moment,
+        mut frame: Frame,
         applied: Option<Applied>,
         rules: &Arc<Rules>,
         profiles: impl Iterator<Item = &'a Profile> + Clone,
-        standing: &Standing,
+        state: &MatchState,
     ) {
         if !Arc::ptr_eq(rules, &self.rules) {
             self.end_stretch();
             self.rules = Arc::clone(rules);
             self.send(Job::Rules(Arc::clone(rules)));
         }
-        moment.bulletins = self.board.follow(profiles, standing);
-        self.moments.push(moment);
+        frame.updates = self.scoreboard.follow(profiles, state);
+        self.frames.push(frame);
         self.applied.extend(applied);
-        if self.moments.len() == STRETCH_TICKS {
+        if self.frames.len() == STRETCH_TICKS {
             self.end_stretch();
         }
     }
@@ -133,10 +133,10 @@ impl Writer {
     }
 
     fn end_stretch(&mut self) {
-        if !self.moments.is_empty() {
-            self.board = Board::default();
-            self.backlog.fetch_add(self.moments.len(), Ordering::Relaxed);
-            let stretch = Job::Stretch(take(&mut self.moments), take(&mut self.applied));
+        if !self.frames.is_empty() {
+            self.scoreboard = Scoreboard::default();
+            self.backlog.fetch_add(self.frames.len(), Ordering::Relaxed);
+            let stretch = Job::Stretch(take(&mut self.frames), take(&mut self.applied));
             self.send(stretch);
         }
     }
@@ -158,8 +158,8 @@ impl Recorder {
     /// Adds the match's last tick.
     pub fn record(&mut self, game: &Match) {
         let poses = game.players().map(|player| player.pose(&game.rules().tuning)).collect();
-        let moment = Moment { poses, events: game.events().to_vec(), ..Moment::default() };
-        self.0.push(moment, Some(Applied::of(game)), game.rules(), game.profiles(), game.standing());
+        let frame = Frame { poses, events: game.events().to_vec(), ..Frame::default() };
+        self.0.push(frame, Some(Applied::of(game)), game.rules(), game.profiles(), game.state());
     }
 }
 
@@ -167,21 +167,21 @@ fn write(mut out: Output, header: &Header, jobs: &Receiver<Job>, backlog: &Atomi
     let mut compressor = zstd::bulk::Compressor::new(COMPRESSION_LEVEL)?;
     compressor.include_checksum(true)?;
     out.write_all(&[&REPLAY_MAGIC[..], &FORMAT.to_le_bytes()].concat())?;
-    let mut put = |part: Part| out.write_all(&encode(&part)?);
+    let mut put = |part: Chunk| out.write_all(&encode(&part)?);
 
-    put(Part::Header(&compressor.compress(&serde_json::to_vec(header)?)?))?;
+    put(Chunk::Header(&compressor.compress(&serde_json::to_vec(header)?)?))?;
     for job in jobs {
         match job {
-            Job::Rules(rules) => put(Part::Rules(&compressor.compress(&encode(&rules.text())?)?))?,
-            Job::Stretch(moments, applied) => {
-                let (inputs, checksums) = Inputs::pack(&applied);
-                let frames = compressor.compress(&encode(&Frames::pack(&moments))?)?;
+            Job::Rules(rules) => put(Chunk::Rules(&compressor.compress(&encode(&rules.text())?)?))?,
+            Job::Stretch(frames, applied) => {
+                let (inputs, checksums) = InputColumns::pack(&applied);
+                let frames = compressor.compress(&encode(&FrameColumns::pack(&frames))?)?;
                 let inputs = [compressor.compress(&encode(&inputs)?)?, compressor.compress(&encode(&checksums)?)?];
                 let inputs = (!applied.is_empty()).then_some([&inputs[0][..], &inputs[1][..]]);
-                put(Part::Stretch { ticks: moments.len() as u16, frames: &frames, inputs })?;
-                backlog.fetch_sub(moments.len(), Ordering::Relaxed);
+                put(Chunk::Stretch { ticks: frames.len() as u16, frames: &frames, inputs })?;
+                backlog.fetch_sub(frames.len(), Ordering::Relaxed);
             }
-            Job::End => return put(Part::End).and_then(|()| out.commit()),
+            Job::End => return put(Chunk::End).and_then(|()| out.commit()),
         }
     }
     Ok(())

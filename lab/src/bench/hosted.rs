@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use swoop_net::client::{Session, Status};
 use swoop_net::headless::Remote;
-use swoop_net::join::{Contact, Hello, Order};
+use swoop_net::join::{AdminCommand, Endpoint, Hello};
 use swoop_net::link::LinkSpec;
 use swoop_net::udp::Connection;
 use swoop_server::generate_secret;
@@ -37,7 +37,7 @@ pub struct ProcessCost {
 #[derive(Serialize)]
 pub struct Wait {
     pub arena: &'static str,
-    /// From an admin's order to a client that has the arena.
+    /// From an admin command to a client that has the arena.
     pub reload_ms: f64,
     /// From asking to join to playing.
     pub join_ms: f64,
@@ -48,14 +48,14 @@ struct Running(Child);
 
 impl Running {
     /// Returns once it listens, with how to reach it as an admin.
-    fn start(program: &Path, arena: &str) -> Result<(Self, Contact)> {
+    fn start(program: &Path, arena: &str) -> Result<(Self, Endpoint)> {
         let (mut command, secret) = (Command::new(program), generate_secret());
         command.args(["--bind", "127.0.0.1:0", "--arena", arena]).env_clear().env("SWOOP_ADMIN_SECRET", &secret);
         let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Self(child.with_context(|| format!("cannot start {}", program.display()))?);
         let line = BufReader::new(server.0.stdout.as_mut().context("it is piped")?).lines().next().transpose()?;
         let address = line.and_then(|line| line.strip_prefix("listening on ")?.parse().ok());
-        Ok((server, Contact { address: address.context("the server did not start")?, secret: Some(secret) }))
+        Ok((server, Endpoint { address: address.context("the server did not start")?, secret: Some(secret) }))
     }
 }
 
@@ -94,7 +94,7 @@ pub fn waits(program: &Path, link: LinkSpec) -> Result<Vec<Wait>> {
         [("islands", built_in("islands").context("it is built in")?), ("10x expanse", tiled_expanse(10))]
     {
         let (old, began) = (Arc::clone(player.client.get::<Session>().announced()), Instant::now());
-        contact.order(&Order::Arena(source.text().to_owned()))?;
+        contact.command(&AdminCommand::Arena(source.text().to_owned()))?;
         play_until(&mut player, |session| !Arc::ptr_eq(session.announced(), &old))?;
         let (reload_ms, began) = (ms_since(began), Instant::now());
         player = join()?;

@@ -20,7 +20,7 @@ use swoop_shared::time::{TICK, TICK_HZ};
 
 use self::hosted::{ProcessCost, Wait};
 pub use self::large_arena::tiled_expanse;
-use crate::bout::Bout;
+use crate::bot_match::BotMatch;
 use crate::stats::{quantile, ratio};
 use crate::summary::Percentiles;
 
@@ -62,9 +62,9 @@ fn arena_for(players: usize) -> &'static str {
     if players <= 16 { "islands" } else { "expanse" }
 }
 
-fn bout(players: usize, snapshot_hz: u8, link: LinkSpec) -> Result<Bout> {
+fn bot_match(players: usize, snapshot_hz: u8, link: LinkSpec) -> Result<BotMatch> {
     let config = Config::new(Arc::new(Rules::load(arena_for(players), None)?), MatchMode::Brawl);
-    Ok(Bout::new(Config { snapshot_hz, ..config }, players, Some(link.into()), MATCH_TICKS))
+    Ok(BotMatch::new(Config { snapshot_hz, ..config }, players, Some(link.into()), MATCH_TICKS))
 }
 
 impl Bench {
@@ -80,7 +80,7 @@ impl Bench {
             violations: Vec::new(),
         };
         for (players, snapshot_hz) in progress.wrap_iter(MATCHES.into_iter()) {
-            let summary = bout(players, snapshot_hz, link)?.run(&ProgressBar::hidden())?;
+            let summary = bot_match(players, snapshot_hz, link)?.run(&ProgressBar::hidden())?;
             let server = summary.server.context("a bout has a server")?;
             bench.violations.extend(summary.violations);
             bench.matches.push(MatchCost {
@@ -102,7 +102,7 @@ impl Bench {
 }
 
 fn rollback() -> Result<RollbackCost> {
-    let mut stage = bout(8, 60, LinkSpec { rtt: ROLLBACK_RTT_MS, ..LinkSpec::PERFECT })?.stage()?;
+    let mut stage = bot_match(8, 60, LinkSpec { rtt: ROLLBACK_RTT_MS, ..LinkSpec::PERFECT })?.stage()?;
     let rig = stage.rig_mut().context("the bout has a network")?;
     rig.peers[0].client.get_mut::<PredictionManager>().rollback_policy.state = RollbackMode::Always;
     *rig.peers[0].client.get_mut() = PredictionMetrics::default();

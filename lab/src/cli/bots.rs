@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use swoop_lab::bout::Bout;
+use swoop_lab::bot_match::BotMatch;
 use swoop_lab::league::{self, League};
 use swoop_lab::swarm::Swarm;
-use swoop_net::join::{Address, Contact};
+use swoop_net::join::{Address, Endpoint};
 use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
 use swoop_shared::time::TICK_HZ;
@@ -18,7 +18,7 @@ const MAX_SECONDS: f64 = 86_400.0;
 
 /// The flags of every command that plays bots.
 #[derive(clap::Args)]
-pub struct Common {
+pub struct BotArgs {
     /// How many bots play, each as a client
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = ServeArgs::players(1))]
     pub players: usize,
@@ -47,9 +47,9 @@ pub fn seconds_as_ticks(text: &str) -> Result<u32, String> {
 }
 
 #[derive(clap::Args)]
-pub struct MatchArgs {
+pub struct BotMatchArgs {
     #[command(flatten)]
-    common: Common,
+    common: BotArgs,
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
@@ -59,11 +59,11 @@ pub struct MatchArgs {
     record: Option<PathBuf>,
 }
 
-impl MatchArgs {
+impl BotMatchArgs {
     pub fn run(self) -> Result<()> {
-        let (Common { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
-        let bout = Bout::new(Config { seed, ..self.serve.config()? }, players, Some(link.into()), ticks);
-        let summary = Bout { record: self.record, ..bout }.run(&progress(ticks.into()))?;
+        let (BotArgs { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
+        let bot_match = BotMatch::new(Config { seed, ..self.serve.config()? }, players, Some(link.into()), ticks);
+        let summary = BotMatch { record: self.record, ..bot_match }.run(&progress(ticks.into()))?;
         print(&summary, json)?;
         require_none(&summary.violations)
     }
@@ -78,7 +78,7 @@ pub struct SwarmArgs {
     #[arg(long, value_name = "P", env = "SWOOP_PASSWORD", hide_env_values = true)]
     password: Option<String>,
     #[command(flatten)]
-    common: Common,
+    common: BotArgs,
     #[command(flatten)]
     length: Length,
     /// The bots' skill: easy, normal, hard, or another [skill] of the server's tuning
@@ -88,9 +88,9 @@ pub struct SwarmArgs {
 
 impl SwarmArgs {
     pub fn run(self) -> Result<()> {
-        let (Common { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
+        let (BotArgs { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
         let summary = Swarm {
-            server: Contact { address: self.connect, secret: self.password },
+            server: Endpoint { address: self.connect, secret: self.password },
             players,
             ticks,
             link,
@@ -109,7 +109,7 @@ pub struct LeagueArgs {
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     matches: u64,
     #[command(flatten)]
-    common: Common,
+    common: BotArgs,
     /// Play through the netcode on this link [default: straight on the simulation]
     #[arg(long)]
     link: Option<LinkSpec>,
@@ -122,12 +122,12 @@ pub struct LeagueArgs {
 
 impl LeagueArgs {
     pub fn run(self) -> Result<()> {
-        let Common { players, seed, json } = self.common;
+        let BotArgs { players, seed, json } = self.common;
         let config = Config { seed, ..self.serve.config()? };
         require_winnable(config.mode)?;
         let rival_skill = self.against.map(|name| config.rules.tuning.find_skill(&name).cloned()).transpose()?;
-        let bout = Bout { rival_skill, ..Bout::to_the_end(config, players, self.link.map(Into::into)) };
-        let league = League::of(&league::play(&bout, self.matches, &progress(self.matches))?, seed);
+        let bot_match = BotMatch { rival_skill, ..BotMatch::to_the_end(config, players, self.link.map(Into::into)) };
+        let league = League::of(&league::play(&bot_match, self.matches, &progress(self.matches))?, seed);
         print(&league, json)?;
         require_none(&league.violations)
     }

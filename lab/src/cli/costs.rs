@@ -8,7 +8,7 @@ use swoop_lab::soak::Soak;
 use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
 
-use super::bots::{Common, seconds_as_ticks};
+use super::bots::{BotArgs, seconds_as_ticks};
 use super::{print, progress, require_none};
 
 #[derive(clap::Args)]
@@ -35,14 +35,14 @@ pub struct SoakArgs {
     #[arg(long = "seconds", value_name = "S", default_value = "21600", value_parser = seconds_as_ticks)]
     ticks: u32,
     #[command(flatten)]
-    common: Common,
+    common: BotArgs,
     #[command(flatten)]
     serve: ServeArgs,
 }
 
 impl SoakArgs {
     pub fn run(self) -> Result<()> {
-        let Common { players, seed, json } = self.common;
+        let BotArgs { players, seed, json } = self.common;
         let config = Config { seed, ..self.serve.config()? };
         let soak = Soak::run(config, players, self.ticks, &progress(self.ticks.into()))?;
         print(&soak, json)?;

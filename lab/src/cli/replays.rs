@@ -36,7 +36,7 @@ impl VerifyArgs {
         if let Some(path) = &self.tuning {
             rules.tuning = rules.tuning.overlaid(&Source::read(path)?)?;
         }
-        replay.stretches.iter().try_for_each(|stretch| replay.moments(stretch).map(drop))?;
+        replay.stretches.iter().try_for_each(|stretch| replay.frames(stretch).map(drop))?;
         let bar = progress(replay.ticks().into());
         let difference = Rerun::new(&replay, Arc::new(rules))?.verify(|tick| bar.set_position(tick.into()))?;
         drop(bar);

@@ -49,7 +49,7 @@ pub struct ReportArgs {
 
 impl ReportArgs {
     pub fn run(self) -> Result<()> {
-        let mut plan = report::Plan::new(Rules::load("islands", self.tuning.as_ref())?, self.trials, self.seed);
+        let mut plan = report::ReportPlan::new(Rules::load("islands", self.tuning.as_ref())?, self.trials, self.seed);
         plan.client_tuning = self.client_tuning.as_ref().map(|path| Tuning::load(Some(path))).transpose()?;
         let same_parts = plan.client_tuning.as_ref().is_none_or(|theirs| theirs.has_parts_of(&plan.rules.tuning));
         ensure!(
@@ -102,7 +102,7 @@ impl CompareArgs {
             |path: &PathBuf| Rules::load(&self.arena, Some(path)).map(|rules| Config::new(Arc::new(rules), self.mode));
         let (names, configs) =
             ([&self.a, &self.b].map(|path| path.display().to_string()), [config(&self.a)?, config(&self.b)?]);
-        let plan = compare::Plan { names, configs, players: self.players, link: self.link, seeds: self.seeds };
+        let plan = compare::ComparePlan { names, configs, players: self.players, link: self.link, seeds: self.seeds };
         let limits = self
             .limits
             .map(|path| Limits::read(&Source::read(&path)?, &plan.metric_names()))

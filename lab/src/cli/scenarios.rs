@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use swoop_lab::check::{Kind, check};
+use swoop_lab::check::{FileKind, check};
 use swoop_lab::scenario::{Run, Scenario, find_files};
 use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::file::FileError;
@@ -14,7 +14,7 @@ use swoop_shared::tuning::Tuning;
 use super::{progress, remark};
 
 #[derive(clap::Args)]
-struct Common {
+struct ScenarioArgs {
     #[arg(long, help = format!("{LINK_HELP}. Each player is then a predicting client"))]
     link: Option<LinkSpec>,
     /// A file with the tuning keys to change. A scenario's own [tuning] overlays it
@@ -26,7 +26,7 @@ struct Common {
 pub struct TraceArgs {
     scenario: PathBuf,
     #[command(flatten)]
-    common: Common,
+    common: ScenarioArgs,
     /// Seeds the link
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -50,7 +50,7 @@ pub struct TestArgs {
     #[arg(value_name = "SCENARIO_OR_DIR", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    common: Common,
+    common: ScenarioArgs,
 }
 
 impl TestArgs {
@@ -61,7 +61,7 @@ impl TestArgs {
             let before = scenarios.len();
             for file in find_files(path)? {
                 // A folder may also hold the arenas and tunings that its scenarios use.
-                if file == *path || Kind::of_file(&file)? == Kind::Scenario {
+                if file == *path || FileKind::of_file(&file)? == FileKind::Scenario {
                     scenarios.push((Scenario::read(&file, &tuning)?, file));
                 }
             }

@@ -16,7 +16,7 @@ use swoop_shared::time::TICK_HZ;
 
 pub use self::comparison::{Comparison, Metric};
 pub use self::limits::Limits;
-use crate::bout::Bout;
+use crate::bot_match::BotMatch;
 use crate::league;
 use crate::stats::{Estimate, ratio};
 use crate::summary::Summary;
@@ -24,7 +24,7 @@ use crate::summary::Summary;
 /// Corrections are counted over a match this long.
 const NETWORKED_SECONDS: u32 = 30;
 
-pub struct Plan {
+pub struct ComparePlan {
     pub names: [String; 2],
     pub configs: [Config; 2],
     pub players: usize,
@@ -40,7 +40,7 @@ struct Sample {
 
 type Measure = (String, &'static str, Box<dyn Fn(&Sample) -> f64>);
 
-impl Plan {
+impl ComparePlan {
     /// How many matches `run` plays.
     pub fn matches(&self) -> u64 {
         4 * self.seeds
@@ -88,9 +88,9 @@ impl Plan {
 
     fn sample(&self, side: usize, routes: &Arc<Routes>, progress: &ProgressBar) -> Result<Vec<Sample>> {
         let config = Config { routes: Some(Arc::clone(routes)), ..self.configs[side].clone() };
-        let whole = league::play(&Bout::to_the_end(config.clone(), self.players, None), self.seeds, progress)?;
+        let whole = league::play(&BotMatch::to_the_end(config.clone(), self.players, None), self.seeds, progress)?;
         let networked = league::play(
-            &Bout::new(config, self.players, Some(self.link.into()), NETWORKED_SECONDS * TICK_HZ),
+            &BotMatch::new(config, self.players, Some(self.link.into()), NETWORKED_SECONDS * TICK_HZ),
             self.seeds,
             progress,
         )?;

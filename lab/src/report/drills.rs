@@ -27,7 +27,7 @@ const MAX_DASHERS: usize = 6;
 const LANE: f32 = 50.0;
 
 /// What a drill's player goes by.
-pub struct Moment<'a> {
+pub struct DrillTick<'a> {
     pub tick: u32,
     /// How many ticks have ended with the hunter off the ground.
     pub airborne: u32,
@@ -46,7 +46,7 @@ pub struct Drill {
     pub hit: Option<Hit>,
     /// The event that shows that the move was made.
     pub goal: Event,
-    pub play: Arc<dyn Fn(&Moment) -> Input + Send + Sync>,
+    pub play: Arc<dyn Fn(&DrillTick) -> Input + Send + Sync>,
     ground: Ground,
 }
 
@@ -65,12 +65,12 @@ fn hold(button: Buttons, down: bool) -> Input {
     Input::new(if down { button } else { Buttons::empty() }, Vec2::X, Vec2::X * 10.0)
 }
 
-fn tap_at(button: Buttons, tick: u32) -> impl Fn(&Moment) -> Input {
+fn tap_at(button: Buttons, tick: u32) -> impl Fn(&DrillTick) -> Input {
     move |now| hold(button, (tick..tick + TAP).contains(&now.tick))
 }
 
 impl Drill {
-    fn new(name: &str, kit: PartId, goal: Event, play: impl Fn(&Moment) -> Input + Send + Sync + 'static) -> Self {
+    fn new(name: &str, kit: PartId, goal: Event, play: impl Fn(&DrillTick) -> Input + Send + Sync + 'static) -> Self {
         Self {
             name: name.to_owned(),
             kit,
@@ -95,13 +95,13 @@ pub fn all(tuning: &Tuning) -> Vec<Drill> {
 
 fn on_foot(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
     let jump = |down: bool| hold(Buttons::JUMP, down);
-    let buffered = move |now: &Moment| {
+    let buffered = move |now: &DrillTick| {
         let soon = -now.hunter.vel.y * now.tuning.jump.buffer_ticks.0 * DT;
         jump(now.hunter.pos.y < soon && now.tick < 40)
     };
     let coyote =
-        move |now: &Moment| jump(now.airborne >= u32::from(now.tuning.jump.coyote_ticks.get()) && now.airborne > 0);
-    let glide = move |now: &Moment| jump((10..30).contains(&now.tick) || now.tick >= 35);
+        move |now: &DrillTick| jump(now.airborne >= u32::from(now.tuning.jump.coyote_ticks.get()) && now.airborne > 0);
+    let glide = move |now: &DrillTick| jump((10..30).contains(&now.tick) || now.tick >= 35);
     let ledge = tuning.body.step + tuning.mantle.mini_reach * 0.4;
     vec![
         Drill { height: 4.0, ..Drill::new("Jump buffer", kit, Event::Jump, buffered) },
@@ -135,7 +135,7 @@ fn dashes(tuning: &Tuning) -> Vec<Drill> {
         drills.push(Drill::new(&format!("{title} ({name})"), kit, goal, tap_at(Buttons::DASH, 10)));
         drills.extend(GlideTicks::of(tuning, kit).map(|ticks| {
             let open = 10 + ticks.best().0 as u32;
-            let play = move |now: &Moment| {
+            let play = move |now: &DrillTick| {
                 hold(tap_at(Buttons::DASH, 10)(now).buttons | hold(Buttons::JUMP, now.tick >= open).buttons, true)
             };
             Drill::new(&format!("Dash + glide ({name})"), kit, Event::DashGlide, play)
@@ -146,17 +146,17 @@ fn dashes(tuning: &Tuning) -> Vec<Drill> {
 
 fn on_rails(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
     let leap = |aim: Vec2| {
-        move |now: &Moment| {
+        move |now: &DrillTick| {
             Input::new(hold(Buttons::JUMP, (10..30).contains(&now.tick)).buttons, Vec2::ZERO, aim * 10.0)
         }
     };
     let riding =
         |drill: Drill| Drill { height: 2.0, speed: tuning.rail.speed, ground: Ground::Rail(2.0, -30.0), ..drill };
-    let board = |now: &Moment| {
+    let scoreboard = |now: &DrillTick| {
         hold(Buttons::JUMP, now.tick >= 10 && now.hunter.mode != Mode::Ground || (10..10 + TAP).contains(&now.tick))
     };
     vec![
-        Drill { ground: Ground::Rail(2.0, 4.0), ..Drill::new("Rail attach", kit, Event::RailAttach, board) },
+        Drill { ground: Ground::Rail(2.0, 4.0), ..Drill::new("Rail attach", kit, Event::RailAttach, scoreboard) },
         riding(Drill::new("Rail leap", kit, Event::RailJump, leap(Vec2::ONE))),
         riding(Drill::new("Switchback", kit, Event::Switchback, leap(Vec2::NEG_X))),
     ]

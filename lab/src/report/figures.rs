@@ -26,14 +26,14 @@ pub struct Mechanic {
     pub name: String,
     /// False if the drill fails under this tuning even with no network.
     pub possible: bool,
-    pub kind: Kind,
+    pub kind: MechanicKind,
     /// One for each link.
     pub cells: Vec<Cell>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum MechanicKind {
     /// The player's own move.
     Move,
     /// Something that the server does to the player.

@@ -2,7 +2,7 @@
 
 use swoop_shared::trial::GlideTicks;
 
-use super::figures::{Kind, LinkReport, Mechanic, Report, length, percent};
+use super::figures::{LinkReport, Mechanic, MechanicKind, Report, length, percent};
 use super::matrix::Cell;
 
 /// A move that succeeds less often than this is unreliable.
@@ -17,8 +17,8 @@ pub(super) fn write(report: &Report) -> Vec<String> {
         }),
         (!impossible.is_empty())
             .then(|| format!("With this tuning these drills fail even with no network: {}.", impossible.join(", "))),
-        Some(reliability(report, Kind::Move, "Every move succeeds on the server")),
-        Some(reliability(report, Kind::Attack, "What hits on the attacker's screen also hits on the server")),
+        Some(reliability(report, MechanicKind::Move, "Every move succeeds on the server")),
+        Some(reliability(report, MechanicKind::Attack, "What hits on the attacker's screen also hits on the server")),
         slows(report),
         largest_imposed(report),
         Some(fights(report)),
@@ -27,12 +27,12 @@ pub(super) fn write(report: &Report) -> Vec<String> {
     findings.into_iter().flatten().collect()
 }
 
-fn cells(report: &Report, kind: Kind) -> impl Iterator<Item = (&Mechanic, &LinkReport, &Cell)> {
+fn cells(report: &Report, kind: MechanicKind) -> impl Iterator<Item = (&Mechanic, &LinkReport, &Cell)> {
     let rows = report.mechanics.iter().filter(move |mechanic| mechanic.possible && mechanic.kind == kind);
     rows.flat_map(|mechanic| report.links.iter().zip(&mechanic.cells).map(move |(link, cell)| (mechanic, link, cell)))
 }
 
-fn reliability(report: &Report, kind: Kind, claim: &str) -> String {
+fn reliability(report: &Report, kind: MechanicKind, claim: &str) -> String {
     let holds = |link: &&LinkReport| {
         cells(report, kind).all(|(_, on, cell)| on.name != link.name || cell.success() >= RELIABLE)
     };
@@ -65,7 +65,7 @@ fn slows(report: &Report) -> Option<String> {
 
 fn largest_imposed(report: &Report) -> Option<String> {
     let (mechanic, link, cell) =
-        cells(report, Kind::Imposed).max_by(|a, b| a.2.worst_error_m.total_cmp(&b.2.worst_error_m))?;
+        cells(report, MechanicKind::Imposed).max_by(|a, b| a.2.worst_error_m.total_cmp(&b.2.worst_error_m))?;
     Some(format!(
         "Of the effects that the server imposes, {} corrects most: up to {} on {}.",
         mechanic.name,

@@ -12,7 +12,7 @@ use swoop_shared::math::Vec3;
 use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 
-use super::drills::{Drill, HIT_TICK, Moment, TRIAL_TICKS};
+use super::drills::{Drill, DrillTick, HIT_TICK, TRIAL_TICKS};
 use crate::driver::Reflex;
 use crate::meter::WRONG;
 use crate::probe::WARM_UP_TICKS;
@@ -78,7 +78,7 @@ pub fn column(
                 .filter_map(|(lane, drill)| Some((lane, drill.hit.filter(|_| tick == HIT_TICK)?)))
             {
                 let victim = stage.ids[lane];
-                stage.game_mut().game.deal(Hit { victim, ..hit });
+                stage.authority_mut().game.deal(Hit { victim, ..hit });
             }
             stage.tick();
             for (lane, (succeeded, path)) in results.iter_mut().enumerate() {
@@ -100,7 +100,7 @@ fn cast(stage: &mut Stage<Reflex>, drills: &[Drill]) -> Tick {
     for (lane, drill) in drills.iter().enumerate() {
         let (id, entry) =
             (stage.ids[lane], Entry { kit: drill.kit, home: Some(drill.start(lane)), ..Entry::default() });
-        stage.game_mut().game.recast(id, entry, Vec3::X * drill.speed, NOTICE);
+        stage.authority_mut().game.recast(id, entry, Vec3::X * drill.speed, NOTICE);
     }
     stage.game().now() + Tick::from(NOTICE) + 1
 }
@@ -112,6 +112,6 @@ fn player(drill: Drill, start: Tick) -> Reflex {
             return Input::default();
         };
         airborne += u32::from(senses.hunter.mode != Mode::Ground);
-        (drill.play)(&Moment { tick, airborne, hunter: senses.hunter, tuning: &senses.rules.tuning })
+        (drill.play)(&DrillTick { tick, airborne, hunter: senses.hunter, tuning: &senses.rules.tuning })
     })
 }

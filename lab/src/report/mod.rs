@@ -19,9 +19,9 @@ use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::{AttackKind, Policy, Tuning};
 
 use self::drills::Drill;
-pub use self::figures::{FightCount, Fights, Kind, LinkReport, Mechanic, Report};
+pub use self::figures::{FightCount, Fights, LinkReport, Mechanic, MechanicKind, Report};
 pub use self::matrix::Cell;
-use crate::bout::Bout;
+use crate::bot_match::BotMatch;
 use crate::league;
 use crate::probe::{Blow, attack_a_strafer, hit_a_runner};
 use crate::stage::Network;
@@ -36,7 +36,7 @@ const ATTACK_ROWS: [(&str, AttackKind); 3] = [
     ("Melee landing", AttackKind::Melee),
 ];
 
-pub struct Plan {
+pub struct ReportPlan {
     /// The tuning, and the arena of the bot matches.
     pub rules: Arc<Rules>,
     /// A tuning for the clients that differs from the server's: a planted fault.
@@ -46,7 +46,7 @@ pub struct Plan {
     pub seed: u64,
 }
 
-impl Plan {
+impl ReportPlan {
     pub fn new(rules: Rules, trials: u32, seed: u64) -> Self {
         let links = PRESETS.map(|(name, spec)| (name.to_owned(), spec)).into();
         Self { rules: Arc::new(rules), client_tuning: None, links, trials, seed }
@@ -95,7 +95,7 @@ impl Plan {
         let row = |(index, drill): (usize, &Drill)| Mechanic {
             name: drill.name.clone(),
             possible: offline[index].succeeded > 0,
-            kind: if drill.hit.is_some() { Kind::Imposed } else { Kind::Move },
+            kind: if drill.hit.is_some() { MechanicKind::Imposed } else { MechanicKind::Move },
             cells: columns.iter().map(|column| column[index].clone()).collect(),
         };
         Ok(drills.iter().enumerate().map(row).chain(self.attacks(progress)?).collect())
@@ -121,7 +121,7 @@ impl Plan {
             rows.push(Mechanic {
                 name: name.to_owned(),
                 possible: cells.iter().any(|cell| cell.trials > 0),
-                kind: Kind::Attack,
+                kind: MechanicKind::Attack,
                 cells,
             });
         }
@@ -130,14 +130,14 @@ impl Plan {
     }
 
     fn links(&self, progress: &ProgressBar) -> Result<Vec<(LinkReport, Vec<String>)>> {
-        let bout = Bout::new(self.config(self.rules.tuning.clone()), PLAYERS, None, MATCH_SECONDS * TICK_HZ);
+        let bot_match = BotMatch::new(self.config(self.rules.tuning.clone()), PLAYERS, None, MATCH_SECONDS * TICK_HZ);
         let report = |(name, link): &(String, LinkSpec)| {
             let onsets = |policy: Policy| {
                 let mut tuning = self.rules.tuning.clone();
                 tuning.onset.slow = policy;
                 hit_a_runner(&tuning, Blow::MajorSlow, (*link).into(), self.trials as usize, self.seed)
             };
-            let summary = Bout { network: Some((*link).into()), ..bout.clone() }.run(&ProgressBar::hidden())?;
+            let summary = BotMatch { network: Some((*link).into()), ..bot_match.clone() }.run(&ProgressBar::hidden())?;
             let report = LinkReport {
                 name: name.clone(),
                 rtt_ms: link.rtt,
@@ -162,7 +162,7 @@ impl Plan {
         (off.hit_slow.minor, off.hit_slow.major) = (0.0, 0.0);
         let play = |tuning: Tuning| {
             league::play(
-                &Bout::to_the_end(self.config(tuning), PLAYERS, None),
+                &BotMatch::to_the_end(self.config(tuning), PLAYERS, None),
                 self.trials.max(2).into(),
                 &ProgressBar::hidden(),
             )

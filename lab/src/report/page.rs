@@ -3,7 +3,7 @@
 use anyhow::Result;
 use maud::{Markup, PreEscaped, html};
 
-use super::figures::{FightCount, Kind, Mechanic, Report, length, percent};
+use super::figures::{FightCount, Mechanic, MechanicKind, Report, length, percent};
 use super::findings::RELIABLE;
 use super::matrix::Cell;
 use crate::page::page;
@@ -138,8 +138,11 @@ fn paths(mechanic: &Mechanic, cell: &Cell) -> Chart {
         .reduce(|a, b| a.max(b))
         .unwrap_or_default();
     let axis = apart.max_position();
-    let names =
-        if mechanic.kind == Kind::Attack { ["target on screen", "on the server"] } else { ["predicted", "server"] };
+    let names = if mechanic.kind == MechanicKind::Attack {
+        ["target on screen", "on the server"]
+    } else {
+        ["predicted", "server"]
+    };
     let line = |end: usize| Series::by_tick(names[end], cell.worst_path.iter().map(|ends| ends[end][axis]));
     Chart { axes: ["tick", ["along, m", "height, m", "across, m"][axis]], lines: vec![line(0), line(1)] }
 }

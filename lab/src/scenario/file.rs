@@ -17,7 +17,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::expect::{Expect, Expectation};
 use super::resume::Resume;
-use super::script::{Change, Script};
+use super::script::{InputChange, Script};
 use super::ticks::{MAX_TICKS, require_tick};
 
 const MAX_SPEED: f32 = 200.0;
@@ -28,7 +28,7 @@ pub struct Scenario {
     pub rules: Arc<Rules>,
     /// Without one there is no score, no circle and no dummy, and the dead respawn where they began.
     pub mode: Option<MatchMode>,
-    pub roles: Vec<Role>,
+    pub roles: Vec<ScriptedPlayer>,
     pub expectations: Vec<Expectation>,
     /// Rules under which the expectations must fail, which proves that they pin something.
     pub controls: Vec<Arc<Rules>>,
@@ -37,7 +37,7 @@ pub struct Scenario {
 }
 
 #[derive(Clone)]
-pub struct Role {
+pub struct ScriptedPlayer {
     pub entry: Entry,
     pub velocity: Vec3,
     pub script: Script,
@@ -47,26 +47,26 @@ pub struct Role {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct ScenarioFile {
     ticks: f32,
     #[serde(default, deserialize_with = "swoop_shared::file::any_case")]
     mode: Option<MatchMode>,
     resume: Option<String>,
-    player: Vec<Player>,
+    player: Vec<PlayerTable>,
     #[serde(default)]
     expect: Vec<Expect>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Player {
+struct PlayerTable {
     hunter: String,
     at: Coords<3>,
     #[serde(default)]
     velocity: Coords<3>,
     team: Option<f32>,
     #[serde(default)]
-    input: Vec<Change>,
+    input: Vec<InputChange>,
     #[serde(default)]
     damage: Vec<Damage>,
 }
@@ -93,7 +93,7 @@ impl Scenario {
     pub fn parse(source: &Source, folder: &Path, base: &Tuning) -> Result<Self, FileError> {
         let mut root = source.table()?;
         let [arena, tuning, controls] = ["arena", "tuning", "fails_with"].map(|key| root.get_mut().remove(key));
-        let file: File = source.decode(root)?;
+        let file: ScenarioFile = source.decode(root)?;
 
         let overlay = |base: &Tuning, key: &[&str], value: Spanned<DeValue>| {
             base.overlaid_by_table(source, key, table(source, key, value)?).map(|(tuning, _)| tuning)
@@ -118,7 +118,7 @@ impl Scenario {
         Self::new(&file, Rules { tuning, arena }, controls).map_err(|flaw| source.locate(flaw))
     }
 
-    fn new(file: &File, rules: Rules, controls: Vec<Arc<Rules>>) -> Result<Self, Flaw> {
+    fn new(file: &ScenarioFile, rules: Rules, controls: Vec<Arc<Rules>>) -> Result<Self, Flaw> {
         let whole = file.ticks.fract() == 0.0 && (1.0..=MAX_TICKS as f32).contains(&file.ticks);
         require(whole, "ticks", format!("is {}; it must be a whole number from 1 to {MAX_TICKS}", file.ticks))?;
         let ticks = file.ticks as Tick;
@@ -145,8 +145,8 @@ impl Scenario {
     }
 }
 
-impl Player {
-    fn role(&self, mode: Option<MatchMode>, ticks: Tick, tuning: &Tuning) -> Result<Role, Flaw> {
+impl PlayerTable {
+    fn role(&self, mode: Option<MatchMode>, ticks: Tick, tuning: &Tuning) -> Result<ScriptedPlayer, Flaw> {
         let kit = tuning.hunter.find(&self.hunter).map_err(|message| Flaw::at(["hunter"], message))?;
         require(self.velocity.get().length() <= MAX_SPEED, "velocity", format!("must be at most {MAX_SPEED} m/s"))?;
         let team = self.team.map(|team| team as u8);
@@ -163,7 +163,7 @@ impl Player {
             ))
         })?;
         damage.sort_by_key(|(tick, _)| *tick);
-        Ok(Role {
+        Ok(ScriptedPlayer {
             entry: Entry { kit, team, home: Some(self.at.get()), ..Entry::default() },
             velocity: self.velocity.get(),
             script: Script::new(&self.input, ticks)?,

@@ -11,7 +11,7 @@ mod trace;
 
 pub use self::expect::Expectation;
 pub use self::extract::extract;
-pub use self::file::{Role, Scenario};
+pub use self::file::{Scenario, ScriptedPlayer};
 pub use self::resume::Resume;
 pub use self::run::{Run, find_files};
 pub use self::script::{Script, ScriptDriver};

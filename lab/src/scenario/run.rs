@@ -47,10 +47,10 @@ impl<'a> Run<'a> {
         run.stage.run(notice.into());
 
         if let Some(mode) = scenario.mode {
-            run.stage.game_mut().game.restart(mode);
-            run.stage.game_mut().add_npcs();
+            run.stage.authority_mut().game.restart(mode);
+            run.stage.authority_mut().add_npcs();
         }
-        run.stage.game_mut().game.forget_events();
+        run.stage.authority_mut().game.forget_events();
         run.stage.reset_meters();
         Ok(run)
     }
@@ -84,13 +84,13 @@ impl<'a> Run<'a> {
         for (number, role) in self.scenario.roles.iter().enumerate() {
             let (victim, due) = (self.stage.ids[number], role.damage.partition_point(|(when, _)| *when < tick));
             for (_, hit) in role.damage[due..].iter().take_while(|(when, _)| *when == tick) {
-                self.stage.game_mut().game.deal(Hit { victim, ..*hit });
+                self.stage.authority_mut().game.deal(Hit { victim, ..*hit });
             }
         }
         let commands =
             self.scenario.resume.iter().filter(|_| self.stage.rig().is_none()).flat_map(|resume| &resume.commands);
         for (_, command) in commands.filter(|(when, _)| *when == tick).collect::<Vec<_>>() {
-            self.stage.game_mut().game.command(command.clone());
+            self.stage.authority_mut().game.command(command.clone());
         }
         self.stage.tick();
         let (game, peers) = (self.stage.game(), self.stage.peers());
@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
                 Hunter::spawned(role.entry.kit, role.entry.home.unwrap_or_default(), &rules.arena, &rules.tuning);
             let moved = self.stage.game().player(id).is_none_or(|player| player.hunter.pos != fresh.pos);
             if wanted(role.velocity, &fresh) || (delay > 0 && moved) {
-                self.stage.game_mut().game.recast(id, role.entry.clone(), role.velocity, delay);
+                self.stage.authority_mut().game.recast(id, role.entry.clone(), role.velocity, delay);
             }
         }
     }

@@ -18,7 +18,7 @@ const CLIENT_COLUMNS: usize = 5;
 /// One entry of `input`. Each key lasts until a later entry changes it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Change {
+pub(super) struct InputChange {
     tick: f32,
     #[serde(rename = "move")]
     movement: Option<Coords<2>>,
@@ -33,7 +33,7 @@ pub(super) struct Change {
 pub struct Script(Vec<(Tick, Input)>);
 
 impl Script {
-    pub(super) fn new(changes: &[Change], ticks: Tick) -> Result<Self, Flaw> {
+    pub(super) fn new(changes: &[InputChange], ticks: Tick) -> Result<Self, Flaw> {
         let (mut last, mut buttons, mut movement, mut aim) = (0, Buttons::empty(), Vec2::ZERO, Vec2::ZERO);
         let mut client = [0; 3];
         let inputs = each("input", changes, MAX_TICKS as usize, |change| {

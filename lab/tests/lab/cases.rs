@@ -10,11 +10,11 @@ use swoop_lab::driver::{Driver, Reflex};
 use swoop_lab::probe::level_stage;
 use swoop_lab::rig::Rig;
 use swoop_lab::stage::Stage;
-use swoop_net::client::{Journal, Prediction, Status, View};
+use swoop_net::client::{FrameLog, Prediction, Status, View};
 use swoop_net::join::{Hello, Refusal};
 use swoop_net::link::LinkSpec;
-use swoop_net::protocol::{PackedRules, Request};
-use swoop_server::{Config, Game};
+use swoop_net::protocol::{ClientMessage, PackedRules};
+use swoop_server::{Authority, Config};
 use swoop_shared::game::{Cause, Entry, Hit, MatchMode};
 use swoop_shared::hunter::Stance;
 use swoop_shared::input::{Buttons, Input, Latch};
@@ -41,8 +41,8 @@ impl Counts {
     }
 
     fn read_client(&mut self, rig: &Rig) {
-        let happenings = &rig.peers[0].client.get::<Journal>().happenings;
-        happenings.iter().for_each(|happening| self.0.entry(happening.event.name()).or_default()[1] += 1);
+        let events = &rig.peers[0].client.get::<FrameLog>().events;
+        events.iter().for_each(|timed| self.0.entry(timed.event.name()).or_default()[1] += 1);
     }
 
     fn run(&mut self, stage: &mut Stage<Reflex>, ticks: u32) {
@@ -148,7 +148,7 @@ fn a_client_whose_clock_is_off_by_half_a_percent_stays_right_for_ten_minutes() {
 fn a_glide_survives_200_ms_without_inputs_and_a_long_silence_lets_go() {
     let (mut stage, mut counts) = (stage(&[("shiv", [0.0; 3])], "cable"), Counts::default());
     let id = stage.ids[0];
-    stage.game_mut().game.recast(id, Entry { home: Some(Vec3::Y * 3.9), ..Entry::default() }, Vec3::ZERO, 30);
+    stage.authority_mut().game.recast(id, Entry { home: Some(Vec3::Y * 3.9), ..Entry::default() }, Vec3::ZERO, 30);
     *stage.driver(0) = Reflex::new(|senses| {
         Input::new(if senses.hunter.pos.y > 0.0 { Buttons::JUMP } else { Buttons::empty() }, Vec2::X, Vec2::X)
     });
@@ -190,16 +190,19 @@ fn someone_who_joins_late_sees_idle_players_and_the_score_but_no_old_effects() {
         .for_each(|name| rig.join(hello(name), Reflex::default(), LinkSpec::PERFECT).unwrap());
     rig.sync().unwrap();
     let [idle, victim] = [0, 1].map(|peer| rig.peers[peer].id().unwrap());
-    rig.server.game_mut().game.deal(Hit { by: Some(idle), ..Hit::plain(victim, 5000.0) });
+    rig.server.authority_mut().game.deal(Hit { by: Some(idle), ..Hit::plain(victim, 5000.0) });
     rig.run(3600);
 
     rig.join(hello("late"), Reflex::default(), link("regional").link).unwrap();
     for _ in 0..240 {
         rig.tick();
-        assert!(rig.peers[2].client.get::<Journal>().happenings.iter().all(|happening| happening.tick > 3600));
+        assert!(rig.peers[2].client.get::<FrameLog>().events.iter().all(|timed| timed.tick > 3600));
     }
     let late = &rig.peers[2];
-    assert_eq!((late.session().board.roster[&idle].kills, late.session().board.roster[&victim].deaths), (1, 1));
+    assert_eq!(
+        (late.session().scoreboard.roster[&idle].kills, late.session().scoreboard.roster[&victim].deaths),
+        (1, 1)
+    );
     let seen = late.client.get::<View>().poses().iter().find(|pose| pose.id == idle).unwrap();
     assert!(seen.pos.distance(rig.server.game().player(idle).unwrap().hunter.pos) < 0.02);
 }
@@ -218,7 +221,7 @@ fn leaving_and_rejoining_twenty_times_leaves_nothing_behind() {
         assert_eq!(
             (
                 rig.server.game().players().count(),
-                stays.session().board.roster.len(),
+                stays.session().scoreboard.roster.len(),
                 stays.client.get::<View>().poses().len()
             ),
             (1, 1, 0)
@@ -238,7 +241,12 @@ fn a_teleport_whose_packets_are_lost_is_never_drawn_in_between() {
                 Input::new(if senses.now == when { Buttons::DASH } else { Buttons::empty() }, Vec2::ZERO, Vec2::X)
             });
         } else {
-            stage.game_mut().game.recast(id, Entry { home: Some(Vec3::X * far), ..Entry::default() }, Vec3::ZERO, 30);
+            stage.authority_mut().game.recast(
+                id,
+                Entry { home: Some(Vec3::X * far), ..Entry::default() },
+                Vec3::ZERO,
+                30,
+            );
         }
         let mut drawn = Vec::new();
         for tick in 0..90 {
@@ -283,17 +291,17 @@ fn bots_fill_the_teams_give_up_their_places_and_take_them_back() {
 fn a_client_changes_hunter_between_lives_and_predicts_the_respawn() {
     let mut stage = stage(&[("shiv", [0.0; 3])], "regional");
     let id = stage.ids[0];
-    stage.game_mut().game.deal(Hit::plain(id, 5000.0));
+    stage.authority_mut().game.deal(Hit::plain(id, 5000.0));
     stage.run(30);
     stage.rig_mut().unwrap().peers[0]
         .client
         .get_mut::<swoop_net::client::Session>()
-        .request(Request::Hunter(kit("rudra")));
+        .request(ClientMessage::Hunter(kit("rudra")));
     *stage.driver(0) = Reflex::runner();
     stage.run(240);
     let peer = &stage.peers()[0];
     assert_eq!(
-        (peer.client.get::<Prediction>().hunter().unwrap().kit, peer.session().board.roster[&id].kit),
+        (peer.client.get::<Prediction>().hunter().unwrap().kit, peer.session().scoreboard.roster[&id].kit),
         (kit("rudra"), kit("rudra"))
     );
     assert!(peer.meter.corrections.is_empty());
@@ -315,9 +323,9 @@ fn a_change_of_tuning_reaches_two_running_clients_on_one_tick_and_corrects_neith
     let mut stage = stage(&[("shiv", [0.0; 3]), ("rudra", [30.0, 0.0, 0.0])], "regional");
     (*stage.driver(0), *stage.driver(1)) = (Reflex::runner(), Reflex::runner());
     for speed in [3.0, 12.0, 5.0, 9.0].repeat(10) {
-        let game = stage.game_mut();
+        let authority = stage.authority_mut();
         let tuning = tuned(&format!("motor.run_speed = {speed}"));
-        game.change_rules(Rules { tuning, arena: game.config.rules.arena.clone() }, false).unwrap();
+        authority.change_rules(Rules { tuning, arena: authority.config.rules.arena.clone() }, false).unwrap();
         for _ in 0..130 {
             stage.tick();
             assert!(stage.peers().iter().all(|peer| peer.drift.error <= 0.01));
@@ -341,7 +349,7 @@ fn a_state_is_sent_only_while_its_owner_is_wrong_and_puts_it_right_in_one_trip()
 
     // A fault that the server keeps no count of.
     let id = stage.ids[0];
-    stage.game_mut().game.hunter_mut(id).unwrap().pos.z += 1.0;
+    stage.authority_mut().game.hunter_mut(id).unwrap().pos.z += 1.0;
     stage.run(8);
     let corrections = &stage.peers()[0].meter.corrections;
     assert!(matches!(corrections[..], [only] if only.field == "pos" && only.cause == Cause::Unexplained));
@@ -356,8 +364,8 @@ fn rules_of_many_packets_reach_a_client_over_a_lossy_link() {
     let mut stage = stage(&[("shiv", [0.0; 3])], "regional");
     let rules = Rules::load("expanse", None).unwrap();
     let layout = rules.arena.layout.clone();
-    assert!(PackedRules::new(&rules.text()).unwrap().notices(0).count() > 3);
-    stage.game_mut().change_rules(rules, false).unwrap();
+    assert!(PackedRules::new(&rules.text()).unwrap().messages(0).count() > 3);
+    stage.authority_mut().change_rules(rules, false).unwrap();
     stage.run(240);
     let peer = &stage.peers()[0];
     assert_eq!((&peer.session().rules.arena.layout, peer.drift.wrong_ticks), (&layout, 0));
@@ -365,12 +373,12 @@ fn rules_of_many_packets_reach_a_client_over_a_lossy_link() {
 
 #[test]
 fn bots_that_start_without_routes_get_them_while_the_match_runs() {
-    let mut game =
-        Game::new(Config { surveys_in_background: true, bots: Some(8), ..config("islands", MatchMode::Brawl) });
+    let mut authority =
+        Authority::new(Config { surveys_in_background: true, bots: Some(8), ..config("islands", MatchMode::Brawl) });
     eventually("a minute in which bots take the rails", || {
         let boosts = |_| {
-            game.tick();
-            game.game.events().iter().filter(|(_, event)| event.name() == "rail_boost").count()
+            authority.tick();
+            authority.game.events().iter().filter(|(_, event)| event.name() == "rail_boost").count()
         };
         // Without routes a bot boosts only when a rail catches it by chance.
         ((0..3600).map(boosts).sum::<usize>() >= 10).then_some(())

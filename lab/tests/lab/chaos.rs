@@ -10,11 +10,11 @@ use rand_pcg::Pcg32;
 use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
 use swoop_net::client::Status;
-use swoop_net::join::Order;
+use swoop_net::join::AdminCommand;
 use swoop_replay::{Replay, Rerun};
 use swoop_server::{Config, Recording};
 use swoop_shared::event::Event;
-use swoop_shared::game::{Hit, Match, MatchMode, Phase, Player, Standing};
+use swoop_shared::game::{Hit, Match, MatchMode, MatchState, Phase, Player};
 use swoop_shared::hunter::Stance;
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3Swizzles, direction};
@@ -85,19 +85,21 @@ fn disturb(rig: &mut Rig, rng: &mut Pcg32) {
             rig.peers[leaver].client.disconnect();
         }
         20..22 => {
-            let names = rig.server.obey(Order::Players).unwrap();
+            let names = rig.server.administer(AdminCommand::Players).unwrap();
             if let Some(name) = names.lines().collect::<Vec<_>>().choose(rng) {
-                rig.server.obey(Order::Kick(name.to_string())).unwrap();
+                rig.server.administer(AdminCommand::Kick(name.to_string())).unwrap();
             }
         }
-        22..28 => drop(rig.server.game_mut().change_rules(random_rules(rng), rng.random_bool(0.1)).unwrap()),
-        28 if rng.random_bool(0.3) => drop(rig.server.obey(Order::Mode(*MODES.choose(rng).unwrap())).unwrap()),
+        22..28 => drop(rig.server.authority_mut().change_rules(random_rules(rng), rng.random_bool(0.1)).unwrap()),
+        28 if rng.random_bool(0.3) => {
+            drop(rig.server.administer(AdminCommand::Mode(*MODES.choose(rng).unwrap())).unwrap())
+        }
         // One attacker's hits on many at once.
         30..45 if !ids.is_empty() => {
             let by = ids.choose(rng).copied();
             for _ in 0..rng.random_range(1..9) {
                 let plain = Hit::plain(*ids.choose(rng).unwrap(), *[1.0, 130.0, 250.0, 5000.0].choose(rng).unwrap());
-                rig.server.game_mut().game.deal(Hit { by, charge: 1, knockback: 5.0, way: Vec2::X, ..plain });
+                rig.server.authority_mut().game.deal(Hit { by, charge: 1, knockback: 5.0, way: Vec2::X, ..plain });
             }
         }
         _ => {}
@@ -106,7 +108,7 @@ fn disturb(rig: &mut Rig, rng: &mut Pcg32) {
 
 /// Follows a match from outside, tick by tick.
 struct Umpire {
-    before: (Standing, Arc<Rules>, Vec<u8>),
+    before: (MatchState, Arc<Rules>, Vec<u8>),
     /// Whether anyone has been hit or has died in this round.
     blood: bool,
     seen: BTreeMap<&'static str, u32>,
@@ -117,13 +119,13 @@ impl Umpire {
         Self { before: Self::note(game), blood: false, seen: BTreeMap::new() }
     }
 
-    fn note(game: &Match) -> (Standing, Arc<Rules>, Vec<u8>) {
-        (*game.standing(), Arc::clone(game.rules()), game.players().map(|player| player.id()).collect())
+    fn note(game: &Match) -> (MatchState, Arc<Rules>, Vec<u8>) {
+        (*game.state(), Arc::clone(game.rules()), game.players().map(|player| player.id()).collect())
     }
 
     fn check(&mut self, game: &Match) -> Result<(), &'static str> {
         let (was, old_rules, known) = std::mem::replace(&mut self.before, Self::note(game));
-        let (now, tuning) = (*game.standing(), &game.rules().tuning);
+        let (now, tuning) = (*game.state(), &game.rules().tuning);
         let require = |holds: bool, otherwise: &'static str| if holds { Ok(()) } else { Err(otherwise) };
         let in_round = (now.mode, now.phase) == (MatchMode::Rounds, Phase::Playing);
         let same_round = in_round && was == now;
@@ -151,7 +153,7 @@ impl Umpire {
             require(teams[0].abs_diff(teams[1]) <= 1, "uneven teams at a round's start")?;
             require(game.players().all(|player| player.is_standing()), "someone is out at a round's start")?;
         }
-        let waits = |player: &Player| player.hunter.agenda.effects().next().is_some();
+        let waits = |player: &Player| player.hunter.pending.effects().next().is_some();
         let dead = game.players().filter(|player| player.hunter.stance() == Stance::Dead);
         require(in_round || dead.clone().all(waits), "someone is dead for good")?;
 
@@ -172,10 +174,10 @@ fn play(mode: MatchMode, seed: u64) -> BTreeMap<&'static str, u32> {
     let (mut rng, folder) = (Pcg32::seed_from_u64(seed), tempfile::tempdir().unwrap());
     let bots = [Some(0), Some(3), None][seed as usize % 3];
     let mut rig = Rig::new(Config { bots, seed, ..Config::new(Arc::new(random_rules(&mut rng)), mode) });
-    let game = rig.server.game_mut();
-    game.add_npcs();
-    game.game.forget_events();
-    game.recording = Some(Recording::new(folder.path().to_owned(), &game.game));
+    let authority = rig.server.authority_mut();
+    authority.add_npcs();
+    authority.game.forget_events();
+    authority.recording = Some(Recording::new(folder.path().to_owned(), &authority.game));
 
     let mut umpire = Umpire::new(rig.server.game());
     for tick in 0..TICKS {
@@ -185,7 +187,7 @@ fn play(mode: MatchMode, seed: u64) -> BTreeMap<&'static str, u32> {
         umpire.check(rig.server.game()).unwrap_or_else(|broken| panic!("{mode}, seed {seed}, tick {tick}: {broken}"));
     }
 
-    rig.server.game_mut().recording.take().unwrap().finish(PATIENCE).unwrap();
+    rig.server.authority_mut().recording.take().unwrap().finish(PATIENCE).unwrap();
     let replays: Vec<Replay> =
         fs::read_dir(&folder).unwrap().map(|file| Replay::open(&file.unwrap().path()).unwrap()).collect();
     assert_eq!(replays.len() as u32, rig.server.game().number() + 1, "{mode}, seed {seed}");

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
-use swoop_lab::bout::Bout;
+use swoop_lab::bot_match::BotMatch;
 use swoop_lab::compare::Limits;
 use swoop_lab::scenario::Scenario;
 use swoop_replay::{Replay, Rerun};
@@ -68,7 +68,7 @@ fn read_scenario(source: &Source) -> Result<(), FileError> {
 
 fn play_replay(bytes: &[u8]) -> Result<(), FileError> {
     let replay = Replay::read(NAME.to_owned(), bytes)?;
-    let shown = replay.stretches.iter().try_for_each(|stretch| replay.moments(stretch).map(drop));
+    let shown = replay.stretches.iter().try_for_each(|stretch| replay.frames(stretch).map(drop));
     Rerun::new(&replay, Arc::clone(&replay.rules))?.verify(drop).and(shown)
 }
 
@@ -96,9 +96,9 @@ fn limits() {
 /// Half a second of two bots.
 fn small_replay() -> Vec<u8> {
     let rules = Rules { tuning: Tuning::default(), arena: Arena::read(&Source::new("arena", ARENA)).unwrap() };
-    let bout = Bout::new(Config::new(Arc::new(rules), MatchMode::Brawl), 2, None, 30);
+    let bot_match = BotMatch::new(Config::new(Arc::new(rules), MatchMode::Brawl), 2, None, 30);
     let file = tempfile::NamedTempFile::new().unwrap();
-    Bout { record: Some(file.path().to_owned()), ..bout }.run(&ProgressBar::hidden()).unwrap();
+    BotMatch { record: Some(file.path().to_owned()), ..bot_match }.run(&ProgressBar::hidden()).unwrap();
     fs::read(file).unwrap()
 }
 

@@ -11,15 +11,16 @@ use rand_pcg::Pcg32;
 use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
 use swoop_net::Bytes;
-use swoop_net::client::{Mailbox, Session, Status, Ticket, View};
+use swoop_net::client::{PacketQueue, Session, Status, Ticket, View};
+use swoop_net::filter::FilterSystems;
 use swoop_net::headless::Headless;
 use swoop_net::join::Hello;
 use swoop_net::link::LinkSpec;
-use swoop_net::protocol::Request;
-use swoop_net::screen::Screen;
-use swoop_server::{Config, Game};
+use swoop_net::protocol::ClientMessage;
+use swoop_net::snapshot::MAX_POSES;
+use swoop_server::{Authority, Config};
 use swoop_shared::event::Events;
-use swoop_shared::game::{MAX_PLAYERS, MatchMode};
+use swoop_shared::game::MatchMode;
 use swoop_shared::hunter::Hunter;
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::step;
@@ -73,7 +74,7 @@ fn forged_packets_before_and_after_joining_disturb_neither_end() {
                 Bytes::from(mangle(&mut rng, packet))
             });
             rig.server.receive(from.into(), to_server);
-            rig.peers[rng.random_range(0..2)].client.get_mut::<Mailbox>().deliver(to_client);
+            rig.peers[rng.random_range(0..2)].client.get_mut::<PacketQueue>().deliver(to_client);
         }
         rig.tick();
     }
@@ -109,7 +110,9 @@ fn corrupt(client: &mut Headless, seed: u64, outgoing: bool) {
         true => client
             .app_mut()
             .add_systems(PostUpdate, system.after(TransportSystems::Send).before(ConnectionSystems::Send)),
-        false => client.app_mut().add_systems(PreUpdate, system.after(ConnectionSystems::Receive).before(Screen)),
+        false => {
+            client.app_mut().add_systems(PreUpdate, system.after(ConnectionSystems::Receive).before(FilterSystems))
+        }
     };
 }
 
@@ -123,7 +126,7 @@ fn a_joined_client_that_sends_rubbish_disturbs_nobody_else() {
         corrupt(&mut rig.peers[1].client, seeds.next().unwrap(), true);
         for _ in 0..200 {
             // So that the reliable channel has packets to damage too.
-            rig.peers[1].client.get_mut::<Session>().request(Request::Hunter(0));
+            rig.peers[1].client.get_mut::<Session>().request(ClientMessage::Hunter(0));
             rig.tick();
         }
         packets += rig.peers[1].client.get::<Damaged>().0;
@@ -141,15 +144,19 @@ fn a_server_that_sends_rubbish_ends_at_most_the_session() {
         rig.sync().unwrap();
         corrupt(&mut rig.peers[0].client, seeds.next().unwrap(), false);
         for _ in 0..200 {
-            // So that there are notices to damage too.
-            rig.server.game_mut().game.restart(MatchMode::Brawl);
+            // So that there are messages to damage too.
+            rig.server.authority_mut().game.restart(MatchMode::Brawl);
             rig.tick();
         }
         packets += rig.peers[0].client.get::<Damaged>().0;
         let seen = rig.peers[0].client.get::<View>().poses();
-        assert!(seen.len() <= MAX_PLAYERS && seen.iter().all(|pose| pose.pos.is_finite()));
+        assert!(seen.len() <= MAX_POSES && seen.is_sorted_by(|one, next| one.id < next.id), "{seen:?}");
         rig.leave(0);
     }
+    rig.join(hello("Next"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
+    rig.sync().unwrap();
+    rig.run(TICK_HZ);
+    assert_eq!((rig.peers[0].client.get::<View>().poses().len(), rig.peers[0].drift.wrong_ticks), (4, 0));
 }
 
 #[test]
@@ -196,11 +203,11 @@ fn a_fast_clock_and_a_mashed_button_gain_neither_ground_nor_dashes() {
 /// Few frames carry a state, so damaged packets seldom reach this.
 #[test]
 fn a_damaged_state_that_a_client_accepts_can_be_stepped() {
-    let mut game = Game::new(Config { bots: Some(8), ..config("islands", MatchMode::Rounds) });
-    let (rules, mut rng, mut accepted) = (game.config.rules.clone(), Pcg32::seed_from_u64(4), 0);
+    let mut authority = Authority::new(Config { bots: Some(8), ..config("islands", MatchMode::Rounds) });
+    let (rules, mut rng, mut accepted) = (authority.config.rules.clone(), Pcg32::seed_from_u64(4), 0);
     for _ in 0..CASES / 8 {
-        game.tick();
-        for player in game.game.players() {
+        authority.tick();
+        for player in authority.game.players() {
             assert!(player.hunter.is_sound(&rules.tuning));
             let sound = postcard::to_stdvec(&player.hunter).unwrap();
             let damaged = postcard::from_bytes::<Hunter>(&mangle(&mut rng, &sound));

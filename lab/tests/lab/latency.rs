@@ -15,6 +15,7 @@ fn a_scheduled_slow_or_knockback_does_not_rubber_band() {
             let onsets = hit_a_runner(&Tuning::default(), blow, link(name), 300, 1).unwrap();
             println!("{name} {blow:?}: {onsets:?}");
             assert!(onsets.smooth >= share, "{name} {blow:?}: {onsets:?}");
+            assert!(onsets.onset_ms >= link(name).link.rtt, "it began before the victim knew: {name} {blow:?}");
             assert!(name == "wifi" || onsets.onset_ms <= link(name).link.rtt + 160.0, "{name} {blow:?}: {onsets:?}");
         }
     }

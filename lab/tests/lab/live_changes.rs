@@ -3,43 +3,43 @@
 use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
 use swoop_net::client::{Prediction, Ticket};
-use swoop_server::{Config, Game};
+use swoop_server::{Authority, Config};
 use swoop_shared::event::Event;
 use swoop_shared::game::{Hit, MatchMode, Winner};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3};
 
-use crate::{YARD, game_of, hello, link, play, rules, yard};
+use crate::{YARD, authority_of, hello, link, play, rules, yard};
 
 const ELSEWHERE: &str = "block = [{ min = [80, -1, -20], max = [120, 0, 20] }]\nspawn = [{ at = [100, 0, 0] }]";
 
 /// Plays up to and including the tick on which it applies.
-fn change(game: &mut Game, arena: &str, overlay: &str) -> Vec<(u8, Event)> {
-    let from = game.change_rules(rules(arena, overlay), false).unwrap();
-    play(game, from - game.game.now())
+fn change(authority: &mut Authority, arena: &str, overlay: &str) -> Vec<(u8, Event)> {
+    let from = authority.change_rules(rules(arena, overlay), false).unwrap();
+    play(authority, from - authority.game.now())
 }
 
 #[test]
 fn fewer_wins_than_a_team_has_end_the_match_at_once() {
-    let (mut game, [_, loser]) = game_of(yard(MatchMode::Rounds, ""), ["shiv"; 2]);
+    let (mut authority, [_, loser]) = authority_of(yard(MatchMode::Rounds, ""), ["shiv"; 2]);
     for _ in 0..2 {
-        game.game.deal(Hit::plain(loser, 5000.0));
-        play(&mut game, 250);
+        authority.game.deal(Hit::plain(loser, 5000.0));
+        play(&mut authority, 250);
     }
-    change(&mut game, YARD, "rounds.wins = 1");
-    assert_eq!(game.game.standing().champion(game.game.rules()), Some(Winner::Team(0)));
-    play(&mut game, 245);
-    assert_eq!(game.game.standing().wins, [0, 0]);
+    change(&mut authority, YARD, "rounds.wins = 1");
+    assert_eq!(authority.game.state().champion(authority.game.rules()), Some(Winner::Team(0)));
+    play(&mut authority, 245);
+    assert_eq!(authority.game.state().wins, [0, 0]);
 }
 
 #[test]
 fn a_shorter_revival_or_bleeding_than_has_passed_ends_at_once() {
     for (key, apart, event) in [("revive_time", 0.0, "revive"), ("bleed_out", 10.0, "death")] {
-        let (mut game, [victim, _, ally]) = game_of(yard(MatchMode::Rounds, ""), ["shiv"; 3]);
-        game.game.hunter_mut(ally).unwrap().pos.z += apart;
-        game.game.deal(Hit::plain(victim, 5000.0));
-        play(&mut game, 120);
-        let events = change(&mut game, YARD, &format!("rounds.{key} = 1"));
+        let (mut authority, [victim, _, ally]) = authority_of(yard(MatchMode::Rounds, ""), ["shiv"; 3]);
+        authority.game.hunter_mut(ally).unwrap().pos.z += apart;
+        authority.game.deal(Hit::plain(victim, 5000.0));
+        play(&mut authority, 120);
+        let events = change(&mut authority, YARD, &format!("rounds.{key} = 1"));
         assert!(events.iter().any(|(_, happened)| happened.name() == event), "{key}");
     }
 }
@@ -48,13 +48,13 @@ fn a_shorter_revival_or_bleeding_than_has_passed_ends_at_once() {
 fn a_respawn_that_waits_takes_the_new_time_and_place() {
     for (mode, key) in [(MatchMode::Brawl, "respawn"), (MatchMode::Rounds, "pause")] {
         for (old, new) in [(30, 2), (2, 5)] {
-            let (mut game, [victim, _]) = game_of(yard(mode, &format!("matches.{key} = {old}")), ["shiv"; 2]);
-            game.game.deal(Hit::plain(victim, 5000.0));
-            let death = game.game.now() + 1;
-            change(&mut game, ELSEWHERE, &format!("matches.{key} = {new}"));
-            while !play(&mut game, 1).contains(&(victim, Event::Respawn)) {}
-            assert_eq!(game.game.now() - death, new * 60, "{key} from {old}");
-            assert_eq!(game.game.player(victim).unwrap().hunter.pos, Vec3::X * 100.0);
+            let (mut authority, [victim, _]) = authority_of(yard(mode, &format!("matches.{key} = {old}")), ["shiv"; 2]);
+            authority.game.deal(Hit::plain(victim, 5000.0));
+            let death = authority.game.now() + 1;
+            change(&mut authority, ELSEWHERE, &format!("matches.{key} = {new}"));
+            while !play(&mut authority, 1).contains(&(victim, Event::Respawn)) {}
+            assert_eq!(authority.game.now() - death, new * 60, "{key} from {old}");
+            assert_eq!(authority.game.player(victim).unwrap().hunter.pos, Vec3::X * 100.0);
         }
     }
 }
@@ -62,14 +62,14 @@ fn a_respawn_that_waits_takes_the_new_time_and_place() {
 #[test]
 fn a_shot_in_flight_takes_the_new_damage_and_speed_from_where_it_is() {
     let slow = "attack.moon_shot = { speed = 10, range = 50 }";
-    let (mut game, [shooter, target]) = game_of(yard(MatchMode::Rounds, slow), ["elluna", "shiv"]);
-    game.game.set_input(shooter, Input::new(Buttons::PRIMARY, Vec2::ZERO, Vec2::X));
-    game.tick();
-    game.game.set_input(shooter, Input::default());
-    play(&mut game, 110);
-    change(&mut game, YARD, "attack.moon_shot = { speed = 30, range = 50, amount = 7 }");
-    assert!(play(&mut game, 15).is_empty());
-    assert_eq!(play(&mut game, 10), [(target, Event::Hit { by: Some(shooter), amount: 7.0 })]);
+    let (mut authority, [shooter, target]) = authority_of(yard(MatchMode::Rounds, slow), ["elluna", "shiv"]);
+    authority.game.set_input(shooter, Input::new(Buttons::PRIMARY, Vec2::ZERO, Vec2::X));
+    authority.tick();
+    authority.game.set_input(shooter, Input::default());
+    play(&mut authority, 110);
+    change(&mut authority, YARD, "attack.moon_shot = { speed = 30, range = 50, amount = 7 }");
+    assert!(play(&mut authority, 15).is_empty());
+    assert_eq!(play(&mut authority, 10), [(target, Event::Hit { by: Some(shooter), amount: 7.0 })]);
 }
 
 #[test]
@@ -81,7 +81,8 @@ fn a_running_cooldown_takes_the_new_length_and_its_owner_predicts_that() {
     rig.join(hello("Dasher"), dasher, link("rtt=200").link).unwrap();
     rig.sync().unwrap();
     rig.run(300);
-    let from = rig.server.game_mut().change_rules(rules(YARD, "dash.elluna = { cooldown = 4, max_speed = 5 }"), false);
+    let from =
+        rig.server.authority_mut().change_rules(rules(YARD, "dash.elluna = { cooldown = 4, max_speed = 5 }"), false);
     rig.run(from.unwrap() + 60 - rig.server.game().now());
     let cooldown = rig.server.game().players().next().unwrap().hunter.dash_cooldown;
     assert!((170..=190).contains(&cooldown), "{cooldown}");
@@ -90,28 +91,29 @@ fn a_running_cooldown_takes_the_new_length_and_its_owner_predicts_that() {
 
 #[test]
 fn dummies_grunts_and_the_size_of_teams_follow_a_change() {
-    let names = |game: &Game| game.game.profiles().map(|profile| profile.name.clone()).collect::<Vec<_>>();
-    let (mut game, []) = game_of(yard(MatchMode::Practice, ""), []);
-    change(&mut game, &format!("{YARD}dummy = [{{ at = [1, 0, 1] }}]\ngrunt = [{{ at = [5, 0, 5] }}]"), "");
-    assert_eq!(names(&game), ["Dummy", "Grunt"]);
-    change(&mut game, YARD, "");
-    assert_eq!(names(&game), [""; 0]);
+    let names =
+        |authority: &Authority| authority.game.profiles().map(|profile| profile.name.clone()).collect::<Vec<_>>();
+    let (mut authority, []) = authority_of(yard(MatchMode::Practice, ""), []);
+    change(&mut authority, &format!("{YARD}dummy = [{{ at = [1, 0, 1] }}]\ngrunt = [{{ at = [5, 0, 5] }}]"), "");
+    assert_eq!(names(&authority), ["Dummy", "Grunt"]);
+    change(&mut authority, YARD, "");
+    assert_eq!(names(&authority), [""; 0]);
 
-    let (mut game, []) = game_of(Config { bots: None, ..yard(MatchMode::Rounds, "") }, []);
+    let (mut authority, []) = authority_of(Config { bots: None, ..yard(MatchMode::Rounds, "") }, []);
     for size in [6, 1] {
-        change(&mut game, YARD, &format!("rounds.team_size = {size}"));
-        assert_eq!(game.head_count(), [0, 2 * size]);
+        change(&mut authority, YARD, &format!("rounds.team_size = {size}"));
+        assert_eq!(authority.head_count(), [0, 2 * size]);
     }
 }
 
 #[test]
 fn bots_take_a_new_skill() {
     let aims = |overlay: &str| {
-        let (mut game, []) = game_of(Config { bots: Some(4), ..yard(MatchMode::Brawl, "") }, []);
-        change(&mut game, YARD, overlay);
+        let (mut authority, []) = authority_of(Config { bots: Some(4), ..yard(MatchMode::Brawl, "") }, []);
+        change(&mut authority, YARD, overlay);
         let count =
             |name: &str, events: &[(u8, Event)]| events.iter().filter(|(_, event)| event.name() == name).count();
-        let events = play(&mut game, 3600);
+        let events = play(&mut authority, 3600);
         count("hit", &events) as f32 / count("strike", &events) as f32
     };
     let (sharp, blind) = (aims(""), aims("skill.normal.aim_error = 90"));
@@ -124,7 +126,7 @@ fn a_client_shows_a_new_arena_from_the_tick_on_which_it_collides_with_it() {
     rig.join(hello("Early"), Reflex::default(), link("rtt=300").link).unwrap();
     rig.sync().unwrap();
     rig.run(60);
-    let from = rig.server.game_mut().change_rules(rules(ELSEWHERE, ""), false).unwrap();
+    let from = rig.server.authority_mut().change_rules(rules(ELSEWHERE, ""), false).unwrap();
     let newcomer = Ticket::try_from(rig.server.admit(hello("Late")).unwrap()).unwrap();
     assert_eq!(newcomer.rules.arena.layout.spawn.len(), 2);
     while rig.server.game().now() < from + 10 {

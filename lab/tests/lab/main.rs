@@ -4,6 +4,7 @@ mod bookkeeping;
 mod cases;
 mod chaos;
 mod damaged;
+mod desync;
 mod docs;
 mod hostile;
 mod latency;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use swoop_lab::stage::Network;
 use swoop_net::join::Hello;
 use swoop_net::link::LinkSpec;
-use swoop_server::{Config, Game};
+use swoop_server::{Authority, Config};
 use swoop_shared::arena::Arena;
 use swoop_shared::event::Event;
 use swoop_shared::file::Source;
@@ -71,18 +72,18 @@ fn yard(mode: MatchMode, overlay: &str) -> Config {
 }
 
 /// A match in the yard, a tick after these hunters have joined it.
-fn game_of<const N: usize>(config: Config, hunters: [&str; N]) -> (Game, [u8; N]) {
-    let mut game = Game::new(config);
-    let ids = hunters.map(|name| game.join(Entry { kit: kit(name), ..Entry::default() }));
-    game.tick();
-    (game, ids)
+fn authority_of<const N: usize>(config: Config, hunters: [&str; N]) -> (Authority, [u8; N]) {
+    let mut authority = Authority::new(config);
+    let ids = hunters.map(|name| authority.join(Entry { kit: kit(name), ..Entry::default() }));
+    authority.tick();
+    (authority, ids)
 }
 
 /// The events of the next ticks.
-fn play(game: &mut Game, ticks: u32) -> Vec<(u8, Event)> {
+fn play(authority: &mut Authority, ticks: u32) -> Vec<(u8, Event)> {
     let tick = |_| {
-        game.tick();
-        game.game.events().to_vec()
+        authority.tick();
+        authority.game.events().to_vec()
     };
     (0..ticks).flat_map(tick).collect()
 }

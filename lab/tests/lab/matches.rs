@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
-use swoop_lab::bout::Bout;
+use swoop_lab::bot_match::BotMatch;
 use swoop_lab::league::{self, League};
 use swoop_lab::stage::Network;
 use swoop_lab::summary::Summary;
@@ -16,11 +16,11 @@ use swoop_shared::tuning::Tuning;
 use crate::{config, link, tuned};
 
 fn play(config: Config, players: usize, network: Network, seconds: u32) -> Summary {
-    Bout::new(config, players, Some(network), seconds * 60).run(&ProgressBar::hidden()).unwrap()
+    BotMatch::new(config, players, Some(network), seconds * 60).run(&ProgressBar::hidden()).unwrap()
 }
 
-fn league(bout: Bout, matches: u64) -> League {
-    let league = League::of(&league::play(&bout, matches, &ProgressBar::hidden()).unwrap(), 0);
+fn league(bot_match: BotMatch, matches: u64) -> League {
+    let league = League::of(&league::play(&bot_match, matches, &ProgressBar::hidden()).unwrap(), 0);
     assert!(league.violations.is_empty(), "{:#?}", league.violations);
     league
 }
@@ -68,7 +68,7 @@ fn every_mode_and_arena_plays_cleanly_through_the_netcode() {
 
 #[test]
 fn rounds_reach_a_winner_with_every_mechanic_and_few_unforced_falls() {
-    let league = league(Bout::to_the_end(config("islands", MatchMode::Rounds), 8, None), 50);
+    let league = league(BotMatch::to_the_end(config("islands", MatchMode::Rounds), 8, None), 50);
     let unused: Vec<_> = league.events.iter().filter(|(name, count)| **count == 0 && **name != "fumble").collect();
     assert!(unused.is_empty(), "{unused:?}");
     assert!(league.unforced_falls < 0.1, "{}", league.unforced_falls);
@@ -79,12 +79,12 @@ fn a_skilled_team_beats_an_unskilled_one() {
     let mut config = config("islands", MatchMode::Rounds);
     config.skill = "easy".to_owned();
     let rival_skill = Some(config.rules.tuning.find_skill("hard").unwrap().clone());
-    assert!(league(Bout { rival_skill, ..Bout::to_the_end(config, 8, None) }, 20).wins["team 1"] >= 16);
+    assert!(league(BotMatch { rival_skill, ..BotMatch::to_the_end(config, 8, None) }, 20).wins["team 1"] >= 16);
 }
 
 #[test]
 fn no_hunter_wins_under_a_tenth_or_over_45_percent_of_brawls() {
-    let league = league(Bout::to_the_end(config("islands", MatchMode::Brawl), 8, None), 100);
+    let league = league(BotMatch::to_the_end(config("islands", MatchMode::Brawl), 8, None), 100);
     for hunter in ["shiv", "elluna", "kai", "rudra"] {
         assert!((10..=45).contains(&league.wins[hunter]), "{:?}", league.wins);
     }
@@ -95,7 +95,7 @@ fn bots_find_each_other_in_an_arena_that_they_have_never_seen() {
     let text = "block = [{ min = [-40, -2, -8], max = [-20, 0, 8], yaw = 25 }, { min = [-2, -2, -9], max = [14, 1.5, 9] },\n\
                 { min = [19, -2, -4], max = [30, 3.5, 12], yaw = -10 }]\nspawn = [{ at = [-30, 0, 0] }, { at = [25, 3.5, 4] }]";
     let rules = Rules { tuning: Tuning::default(), arena: Arena::read(&Source::new("new", text)).unwrap() };
-    let league = league(Bout::to_the_end(Config::new(Arc::new(rules), MatchMode::Brawl), 3, None), 4);
+    let league = league(BotMatch::to_the_end(Config::new(Arc::new(rules), MatchMode::Brawl), 3, None), 4);
     assert!(league.events["hit"] > 200 && league.unforced_falls < 0.1, "{league}");
 }
 

@@ -2,7 +2,7 @@
 //! the bots or the netcode's timing. For a change that is meant, put the new ones here and raise the protocol's version.
 
 use indicatif::ProgressBar;
-use swoop_lab::bout::Bout;
+use swoop_lab::bot_match::BotMatch;
 use swoop_server::Config;
 use swoop_shared::game::MatchMode::{Brawl, Practice, Rounds};
 
@@ -19,8 +19,8 @@ fn seeded_matches_end_in_the_same_bits() {
         ("islands", Rounds, 6, Some("mobile"), "54e61ab66504cfe0"),
     ];
     let played = pinned.map(|(arena, mode, players, network, _)| {
-        let bout = Bout::new(Config { seed: 7, ..config(arena, mode) }, players, network.map(link), 90 * 60);
-        bout.run(&ProgressBar::hidden()).unwrap().server.unwrap().state_hash
+        let bot_match = BotMatch::new(Config { seed: 7, ..config(arena, mode) }, players, network.map(link), 90 * 60);
+        bot_match.run(&ProgressBar::hidden()).unwrap().server.unwrap().state_hash
     });
     assert_eq!(played, pinned.map(|(.., hash)| hash));
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
-use swoop_lab::bout::Bout;
+use swoop_lab::bot_match::BotMatch;
 use swoop_lab::scenario::{Scenario, extract};
 use swoop_replay::{Difference, Replay, Rerun};
 use swoop_shared::file::Source;
@@ -18,8 +18,8 @@ use crate::{config, link, tuned};
 
 fn record(seconds: u32, network: Option<&str>) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let bout = Bout::new(config("islands", MatchMode::Brawl), 8, network.map(link), seconds * TICK_HZ);
-    Bout { record: Some(file.path().to_owned()), ..bout }.run(&ProgressBar::hidden()).unwrap();
+    let bot_match = BotMatch::new(config("islands", MatchMode::Brawl), 8, network.map(link), seconds * TICK_HZ);
+    BotMatch { record: Some(file.path().to_owned()), ..bot_match }.run(&ProgressBar::hidden()).unwrap();
     fs::read(file).unwrap()
 }
 
@@ -38,8 +38,8 @@ fn a_lossy_match_verifies_and_an_altered_simulation_is_named_by_tick_and_field()
     assert_eq!((replay.complete, replay.ticks()), (true, 30 * TICK_HZ));
     assert!(verify(&replay, Tuning::default()).is_none());
 
-    let moments = replay.stretches.iter().flat_map(|stretch| replay.moments(stretch).unwrap());
-    let first_jump = moments.take_while(|moment| moment.events.iter().all(|(_, event)| event.name() != "jump")).count();
+    let frames = replay.stretches.iter().flat_map(|stretch| replay.frames(stretch).unwrap());
+    let first_jump = frames.take_while(|frame| frame.events.iter().all(|(_, event)| event.name() != "jump")).count();
     let difference = verify(&replay, tuned("jump.speed = 3")).unwrap();
     assert_eq!(difference.tick as usize, first_jump);
     assert!(difference.fields.iter().any(|field| field == "vel"), "{difference}");

@@ -17,7 +17,8 @@ fn a_coyote_window_that_differs_between_client_and_server_shows_in_that_row_only
     let rows = |server: &str, client: Option<&str>| {
         let rules = Rules { tuning: tuned(server), ..Rules::load("islands", None).unwrap() };
         let links = vec![("steady".to_owned(), link("rtt=200").link)];
-        let plan = report::Plan { client_tuning: client.map(tuned), links, ..report::Plan::new(rules, 4, 0) };
+        let plan =
+            report::ReportPlan { client_tuning: client.map(tuned), links, ..report::ReportPlan::new(rules, 4, 0) };
         let rows = plan.mechanics(&ProgressBar::hidden()).unwrap().into_iter();
         rows.map(|row| (row.name, row.cells[0].succeeded, row.cells[0].corrected)).collect::<Vec<_>>()
     };
@@ -26,13 +27,13 @@ fn a_coyote_window_that_differs_between_client_and_server_shows_in_that_row_only
     assert_eq!(changed, [(&("Coyote".to_owned(), 4, 0), &("Coyote".to_owned(), 0, 4))]);
 }
 
-fn plan(overlay: &str, seeds: u64) -> compare::Plan {
+fn plan(overlay: &str, seeds: u64) -> compare::ComparePlan {
     let config = |overlay| {
         let rules = Rules { tuning: tuned(overlay), ..Rules::load("islands", None).unwrap() };
         Config::new(Arc::new(rules), MatchMode::Brawl)
     };
     let (names, configs) = (["a", "b"].map(str::to_owned), ["", overlay].map(config));
-    compare::Plan { names, configs, players: 4, link: link("regional").link, seeds }
+    compare::ComparePlan { names, configs, players: 4, link: link("regional").link, seeds }
 }
 
 fn significant(comparison: &Comparison) -> Vec<&str> {

@@ -16,6 +16,7 @@ fn test_all(network: Option<Network>) {
     for file in files {
         let scenario = Scenario::read(&file, &Tuning::default()).unwrap();
         assert!(!scenario.expectations.is_empty(), "{} expects nothing", file.display());
+        assert!(!scenario.controls.is_empty(), "{} has no `fails_with`", file.display());
         failures.extend(
             scenario.test(network.clone()).unwrap().into_iter().map(|failure| format!("{}: {failure}", file.display())),
         );

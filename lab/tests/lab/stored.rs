@@ -36,11 +36,11 @@ fn scenarios_still_hold() {
 fn a_replay_opens_whole_and_is_held_to_what_it_recorded() {
     let replay = Replay::open(&stored("match.swoop")).unwrap();
     assert_eq!((replay.format, replay.complete, replay.ticks()), (1, true, 480));
-    let moments: Vec<_> = replay.stretches.iter().flat_map(|stretch| replay.moments(stretch).unwrap()).collect();
+    let frames: Vec<_> = replay.stretches.iter().flat_map(|stretch| replay.frames(stretch).unwrap()).collect();
     let inputs = replay.stretches.iter().flat_map(|stretch| replay.applied(stretch).unwrap());
-    assert!(moments.iter().all(|moment| moment.poses.len() == 4));
+    assert!(frames.iter().all(|frame| frame.poses.len() == 4));
     let counts =
-        [moments.iter().map(|moment| moment.events.len()).sum(), inputs.map(|tick| tick.inputs.len()).sum::<usize>()];
+        [frames.iter().map(|frame| frame.events.len()).sum(), inputs.map(|tick| tick.inputs.len()).sum::<usize>()];
     assert_eq!(counts, [101, 1920]);
 
     let mut rules = (*replay.rules).clone();

@@ -6,21 +6,23 @@ use std::sync::{Arc, Mutex};
 
 use swoop_lab::driver::Reflex;
 use swoop_lab::rig::Rig;
-use swoop_net::client::{Prediction, View};
+use swoop_net::client::{Prediction, Ticket, View};
+use swoop_net::link::{LinkSpec, Wire};
 use swoop_output::Output;
 use swoop_replay::Replay;
-use swoop_server::Recording;
+use swoop_server::{Config, Recording};
 use swoop_shared::game::{Match, MatchMode};
 use swoop_shared::time::TICK_HZ;
+use swoop_shared::tuning::Tuning;
 use swoop_tests::{PATIENCE, eventually};
 
-use crate::{game_of, hello, link, play, yard};
+use crate::{authority_of, config, hello, level, link, play, yard};
 
 #[test]
 fn a_server_that_is_a_month_or_a_year_old_plays_like_a_fresh_one() {
     let leads = |days: u32| {
         let mut rig = Rig::new(yard(MatchMode::Practice, "motor.run_speed = 2"));
-        let game = &mut rig.server.game_mut().game;
+        let game = &mut rig.server.authority_mut().game;
         let aged = game.save().replacen("\"tick\":0", &format!("\"tick\":{}", days * 86_400 * TICK_HZ), 1);
         *game = Match::resume(&aged, Arc::clone(game.rules())).unwrap();
         rig.join(hello("Guest"), Reflex::runner(), link("cable").link).unwrap();
@@ -62,47 +64,72 @@ fn recorded(folder: &Path) -> Vec<(bool, String)> {
 
 #[test]
 fn each_match_that_an_admin_starts_gets_a_file() {
-    let (folder, (mut game, _)) = (tempfile::tempdir().unwrap(), game_of(yard(MatchMode::Brawl, ""), ["shiv"; 2]));
-    game.recording = Some(Recording::new(folder.path().to_owned(), &game.game));
+    let (folder, (mut authority, _)) =
+        (tempfile::tempdir().unwrap(), authority_of(yard(MatchMode::Brawl, ""), ["shiv"; 2]));
+    authority.recording = Some(Recording::new(folder.path().to_owned(), &authority.game));
     for mode in [MatchMode::Rounds, MatchMode::Rounds, MatchMode::Practice] {
-        game.new_match(mode);
-        play(&mut game, 300);
+        authority.new_match(mode);
+        play(&mut authority, 300);
     }
-    game.recording.take().unwrap().finish(PATIENCE).unwrap();
+    authority.recording.take().unwrap().finish(PATIENCE).unwrap();
     let modes = ["brawl", "rounds", "rounds", "practice"];
     assert_eq!(recorded(folder.path()), modes.map(|mode| (true, format!("{mode}.swoop"))));
 }
 
 #[test]
 fn the_match_after_a_full_disk_is_recorded() {
-    let (folder, (mut game, _)) = (tempfile::tempdir().unwrap(), game_of(yard(MatchMode::Brawl, ""), ["shiv"]));
+    let (folder, (mut authority, _)) =
+        (tempfile::tempdir().unwrap(), authority_of(yard(MatchMode::Brawl, ""), ["shiv"]));
     let disk = |folder: &Path, name: &str| match name.contains("brawl") {
         true => swoop_replay::create(Path::new("/dev/full")),
         false => Output::create_in(folder, name),
     };
-    game.recording = Some(Recording::with_disk(folder.path().to_owned(), Arc::new(disk), &game.game));
-    play(&mut game, 600);
-    game.new_match(MatchMode::Practice);
-    play(&mut game, 600);
-    drop(game.recording.take().unwrap().finish(PATIENCE));
+    authority.recording = Some(Recording::with_disk(folder.path().to_owned(), Arc::new(disk), &authority.game));
+    play(&mut authority, 600);
+    authority.new_match(MatchMode::Practice);
+    play(&mut authority, 600);
+    drop(authority.recording.take().unwrap().finish(PATIENCE));
     assert_eq!(recorded(folder.path()), [(true, "practice.swoop".to_owned())]);
 }
 
 #[test]
 fn a_disk_that_stalls_cuts_the_recording_and_holds_up_no_tick() {
-    let (folder, (mut game, _)) = (tempfile::tempdir().unwrap(), game_of(yard(MatchMode::Practice, ""), ["shiv"]));
+    let (folder, (mut authority, _)) =
+        (tempfile::tempdir().unwrap(), authority_of(yard(MatchMode::Practice, ""), ["shiv"]));
     let gate = Arc::new(Mutex::new(()));
     let (stall, waits) = (gate.lock().unwrap(), Arc::clone(&gate));
     let disk = move |folder: &Path, name: &str| {
         drop(waits.lock());
         Output::create_in(folder, name)
     };
-    game.recording = Some(Recording::with_disk(folder.path().to_owned(), Arc::new(disk), &game.game));
-    play(&mut game, 300 * TICK_HZ);
+    authority.recording = Some(Recording::with_disk(folder.path().to_owned(), Arc::new(disk), &authority.game));
+    play(&mut authority, 300 * TICK_HZ);
     drop(stall);
     eventually("the first minute", || (!recorded(folder.path()).is_empty()).then_some(()));
-    game.new_match(MatchMode::Brawl);
-    play(&mut game, 300);
-    game.recording.take().unwrap().finish(PATIENCE).unwrap();
+    authority.new_match(MatchMode::Brawl);
+    play(&mut authority, 300);
+    authority.recording.take().unwrap().finish(PATIENCE).unwrap();
     assert_eq!(recorded(folder.path()), [(false, "practice.swoop".to_owned()), (true, "brawl.swoop".to_owned())]);
+}
+
+#[test]
+fn one_app_plays_on_a_second_server_with_nothing_left_of_the_first() {
+    let mut first = Rig::new(Config { bots: Some(5), ..config("islands", MatchMode::Brawl) });
+    first.run(1000);
+    first.join(hello("Roamer"), Reflex::runner(), LinkSpec::PERFECT).unwrap();
+    first.sync().unwrap();
+    first.run(60);
+
+    let mut second = Rig::new(level(&Tuning::default()));
+    let ticket = Ticket::try_from(second.server.admit(hello("Roamer")).unwrap()).unwrap();
+    let mut peer = first.peers.remove(0);
+    swoop_net::client::connect(peer.client.app_mut().world_mut(), ticket);
+    [peer.up, peer.down] = Wire::pair(LinkSpec::PERFECT, 0);
+    (peer.meter, peer.drift) = Default::default();
+    second.peers.push(peer);
+    second.sync().unwrap();
+    second.run(120);
+    let peer = &second.peers[0];
+    assert_eq!((peer.session().scoreboard.roster.len(), peer.client.get::<View>().poses().len()), (1, 0));
+    assert!(peer.drift.wrong_ticks == 0 && peer.meter.corrections.is_empty(), "{:?}", peer.meter.corrections);
 }

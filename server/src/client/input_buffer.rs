@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use swoop_net::authoritative::Checksum;
 use swoop_net::inputs::InputRun;
-use swoop_net::truth::Guess;
 use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::time::{TICK_HZ, Tick};
@@ -16,14 +16,14 @@ const GAP_WINDOW_TICKS: Tick = 60 * TICK_HZ;
 
 /// A client's inputs, and how they are arriving.
 #[derive(Component, Default)]
-pub struct Uplink {
-    /// From the newest that is not in the future. The last input of each report has a guess.
-    inputs: BTreeMap<Tick, (Input, Option<Guess>)>,
+pub struct InputBuffer {
+    /// From the newest that is not in the future. The last input of each packet has a checksum.
+    inputs: BTreeMap<Tick, (Input, Option<Checksum>)>,
     /// The longest run of missing packets in this window, and in the one before.
     gaps: [u8; 2],
 }
 
-impl Uplink {
+impl InputBuffer {
     /// `None` until the first input.
     pub fn longest_gap(&self) -> Option<u8> {
         (!self.inputs.is_empty()).then_some(self.gaps[0].max(self.gaps[1]))
@@ -31,18 +31,18 @@ impl Uplink {
 
     /// Whether the client predicted that this would be its state after a tick.
     pub fn has_predicted(&self, tick: Tick, hunter: &Hunter) -> bool {
-        self.inputs.get(&tick).is_some_and(|(_, guess)| *guess == Some(Guess::of(tick, hunter)))
+        self.inputs.get(&tick).is_some_and(|(_, checksum)| *checksum == Some(Checksum::of(tick, hunter)))
     }
 
-    pub fn take(&mut self, end: Tick, run: InputRun, guess: Guess) {
+    pub fn take(&mut self, end: Tick, run: InputRun, checksum: Checksum) {
         let gap = self.inputs.last_key_value().map_or(0, |(newest, _)| end.saturating_sub(newest + 1));
         // A longer silence is a stall, which no margin would cover.
         if gap < LAPSE_TICKS {
             self.gaps[0] = self.gaps[0].max(gap as u8);
         }
         for (tick, input) in (0..=end).rev().zip(run.0.into_iter().rev()) {
-            let (_, guessed) = self.inputs.entry(tick).or_insert((input, None));
-            *guessed = (tick == end).then_some(guess).or(*guessed);
+            let (_, stored) = self.inputs.entry(tick).or_insert((input, None));
+            *stored = (tick == end).then_some(checksum).or(*stored);
         }
     }
 

@@ -7,13 +7,13 @@ use bevy::prelude::*;
 use swoop_shared::event::PlayerId;
 use swoop_shared::time::Tick;
 
-pub use self::input_buffer::{LAPSE_TICKS, Uplink};
-pub use self::stream::{Shown, Stream};
+pub use self::input_buffer::{InputBuffer, LAPSE_TICKS};
+pub use self::stream::{Shown, SnapshotStream};
 
 /// A client that has been let in.
 #[derive(Component)]
-#[require(Uplink, Stream, Informed)]
-pub struct Seat {
+#[require(InputBuffer, SnapshotStream, Informed)]
+pub struct ClientSlot {
     pub name: String,
     /// A spectator has none.
     pub player: Option<PlayerId>,

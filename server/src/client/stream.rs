@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
-use swoop_net::frame::{MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
-use swoop_net::protocol::FrameAck;
+use swoop_net::protocol::SnapshotAck;
+use swoop_net::snapshot::{MAX_BASELINE_AGE, MAX_EVENTS, MAX_POSES, NumberedEvent, PackedPose, pack_poses};
 use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::time::{TICK_HZ, Tick};
 
@@ -18,16 +18,16 @@ const MAX_REPEAT_TICKS: Tick = 8;
 
 /// What a client has been sent and has yet to acknowledge.
 #[derive(Component, Default)]
-pub struct Stream {
+pub struct SnapshotStream {
     /// The number of the first of `events`.
     pub first_event: u32,
     events: VecDeque<Queued>,
-    /// The poses of each frame, from the acknowledged one on if there is one.
-    frames: VecDeque<(Tick, Shown)>,
+    /// The poses of each snapshot, from the acknowledged one on if there is one.
+    snapshots: VecDeque<(Tick, Shown)>,
     pub acknowledged: Option<Tick>,
 }
 
-/// Some of a tick's poses, which every client's frame shares.
+/// Some of a tick's poses, which every client's snapshot shares.
 pub struct Shown {
     pub all: Arc<[PackedPose]>,
     pub places: ArrayVec<u8, MAX_POSES>,
@@ -46,11 +46,11 @@ struct Queued {
     next_send: Tick,
 }
 
-impl Stream {
-    pub fn acknowledge(&mut self, ack: &FrameAck) {
-        if let Some(index) = self.frames.iter().position(|(tick, _)| *tick as u16 == ack.tick) {
-            self.frames.drain(..index);
-            self.acknowledged = self.frames.front().map(|(tick, _)| *tick);
+impl SnapshotStream {
+    pub fn acknowledge(&mut self, ack: &SnapshotAck) {
+        if let Some(index) = self.snapshots.iter().position(|(tick, _)| *tick as u16 == ack.tick) {
+            self.snapshots.drain(..index);
+            self.acknowledged = self.snapshots.front().map(|(tick, _)| *tick);
         }
         let arrived = usize::from(ack.next_event.wrapping_sub(self.first_event as u16));
         if arrived <= self.events.len() {
@@ -78,13 +78,13 @@ impl Stream {
 
     /// Returns the baseline's age and the packed poses.
     pub fn pack(&mut self, now: Tick, shown: Shown) -> (u8, Vec<u8>) {
-        while self.frames.pop_front_if(|(tick, _)| now - *tick > MAX_BASELINE_AGE).is_some() {}
-        let baseline = self.frames.front().filter(|(tick, _)| Some(*tick) == self.acknowledged);
+        while self.snapshots.pop_front_if(|(tick, _)| now - *tick > MAX_BASELINE_AGE).is_some() {}
+        let baseline = self.snapshots.front().filter(|(tick, _)| Some(*tick) == self.acknowledged);
         let packed = (
             baseline.map_or(0, |(tick, _)| (now - tick) as u8),
             pack_poses(shown.poses(), baseline.iter().flat_map(|(_, shown)| shown.poses())),
         );
-        self.frames.push_back((now, shown));
+        self.snapshots.push_back((now, shown));
         packed
     }
 }

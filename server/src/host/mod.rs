@@ -1,7 +1,7 @@
 //! Runs a [`Server`] on real sockets and the wall clock.
 
 mod agones;
-mod door;
+mod listener;
 mod monitor;
 mod pace;
 mod tcp;
@@ -19,14 +19,14 @@ use swoop_net::Bytes;
 use swoop_net::join::Address;
 
 pub use self::agones::Agones;
-pub use self::door::{Secrets, generate_secret};
+pub use self::listener::{Secrets, generate_secret};
 pub use self::monitor::Monitor;
 use self::pace::Pace;
 pub use self::tcp::BindError;
 use self::udp::Socket;
 use crate::config::Config;
 use crate::recording::{RecordError, Recording};
-use crate::server::{Errand, Route, Server};
+use crate::server::{Route, Server, Task};
 
 /// With port 0, how many free UDP ports to try for one that is free for TCP too.
 const PORT_TRIES: usize = 16;
@@ -37,7 +37,7 @@ const DISK_PATIENCE: Duration = Duration::from_secs(1);
 pub struct Host {
     pub secrets: Secrets,
     pub monitor: Arc<Monitor>,
-    door: TcpListener,
+    listener: TcpListener,
     socket: Socket,
     address: SocketAddr,
 }
@@ -49,7 +49,7 @@ impl Host {
             let socket = Socket::bind(candidates)?;
             let address = socket.address()?;
             let secrets = Secrets { password: (!address.ip().is_loopback()).then(generate_secret), admin: None };
-            Ok(Self { secrets, monitor: Arc::default(), door: TcpListener::bind(address)?, socket, address })
+            Ok(Self { secrets, monitor: Arc::default(), listener: TcpListener::bind(address)?, socket, address })
         };
         let host = address.resolve().and_then(|candidates| {
             // Only the first, or a taken `localhost` port would quietly be served on its other address.
@@ -73,14 +73,15 @@ impl Host {
         let (folder, watched) = (config.record.clone(), config.watched.clone());
         // On the wall clock nothing waits for a survey: neither listening, nor the tick in which the first bot joins.
         let mut server = Server::new(Config { surveys_in_background: true, ..config });
-        let game = server.game_mut();
-        game.add_npcs();
-        game.game.forget_events();
-        game.recording = folder.map(|folder| Recording::new(folder, &game.game));
+        let authority = server.authority_mut();
+        authority.add_npcs();
+        authority.game.forget_events();
+        authority.recording = folder.map(|folder| Recording::new(folder, &authority.game));
 
-        let (errands, waiting): (Sender<Errand>, _) = channel();
-        let _door = door::open(self.door, self.address, self.secrets, Arc::clone(&self.monitor), errands.clone());
-        let _watcher = watcher::watch(watched, errands);
+        let (tasks, waiting): (Sender<Task>, _) = channel();
+        let _listener =
+            listener::open(self.listener, self.address, self.secrets, Arc::clone(&self.monitor), tasks.clone());
+        let _watcher = watcher::watch(watched, tasks);
         ready();
 
         let send = |to: Route, packet: Bytes| {
@@ -91,7 +92,7 @@ impl Host {
         while !stop.load(Ordering::Relaxed) {
             thread::sleep(pace.next_tick().saturating_duration_since(Instant::now()));
             let began = Instant::now();
-            waiting.try_iter().for_each(|errand| errand(&mut server));
+            waiting.try_iter().for_each(|task| task(&mut server));
             self.socket.receive(&mut buffer, |from, packet| {
                 self.monitor.count_received(packet.len());
                 server.receive(from, Bytes::copy_from_slice(packet));
@@ -100,10 +101,10 @@ impl Host {
             server.advance(ticks);
             server.collect(send);
             pace.note_cost(ticks, began.elapsed());
-            self.monitor.count_frame(ticks, began.elapsed(), server.game_mut().head_count());
+            self.monitor.count_frame(ticks, began.elapsed(), server.authority_mut().head_count());
         }
         server.stop();
         server.collect(send);
-        server.game_mut().recording.take().map_or(Ok(()), |recording| recording.finish(DISK_PATIENCE))
+        server.authority_mut().recording.take().map_or(Ok(()), |recording| recording.finish(DISK_PATIENCE))
     }
 }

@@ -16,14 +16,14 @@ use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
 use crate::config::{Watched, WatchedFile};
-use crate::server::{Errand, Server};
+use crate::server::{Server, Task};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
 /// Reads a file, and returns what puts it into the rules.
 type Read = fn(&Source) -> Result<Box<dyn FnOnce(&mut Rules) + Send>, FileError>;
 
-struct File {
+struct Watcher {
     path: PathBuf,
     read: Read,
     /// What the last look found, and what was last applied or refused.
@@ -38,13 +38,13 @@ struct Contents {
     source: Result<Source, FileError>,
 }
 
-impl File {
+impl Watcher {
     fn new(WatchedFile { path, source }: WatchedFile, read: Read) -> Self {
         let contents = Contents { modified: modified(&path), source: Ok(source) };
         Self { path, read, seen: contents.clone(), taken: contents }
     }
 
-    fn look(&mut self, errands: &Sender<Errand>) {
+    fn look(&mut self, tasks: &Sender<Task>) {
         let Some(time) = modified(&self.path) else { return };
         let contents = Contents { modified: Some(time), source: Source::read(&self.path) };
         if contents != self.seen {
@@ -56,10 +56,10 @@ impl File {
         }
         self.taken = contents.clone();
         let (edit, path) = (contents.source.and_then(|source| (self.read)(&source)), self.path.clone());
-        drop(errands.send(Box::new(move |server: &mut Server| {
-            let game = server.game_mut();
-            let mut rules = Rules::clone(&game.config.rules);
-            match edit.map(|edit| edit(&mut rules)).and_then(|()| game.change_rules(rules, false)) {
+        drop(tasks.send(Box::new(move |server: &mut Server| {
+            let authority = server.authority_mut();
+            let mut rules = Rules::clone(&authority.config.rules);
+            match edit.map(|edit| edit(&mut rules)).and_then(|()| authority.change_rules(rules, false)) {
                 Ok(from_tick) => info!(file = %path.display(), from_tick, "reloaded"),
                 Err(error) => error!("{error}\nthe last good values stay"),
             }
@@ -73,7 +73,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
 }
 
 /// Watches until what it returns is dropped.
-pub fn watch(watched: Watched, errands: Sender<Errand>) -> Sender<()> {
+pub fn watch(watched: Watched, tasks: Sender<Task>) -> Sender<()> {
     let tuning: Read = |source| {
         let tuning = Tuning::default().overlaid(source)?;
         Ok(Box::new(|rules| rules.tuning = tuning))
@@ -82,14 +82,14 @@ pub fn watch(watched: Watched, errands: Sender<Errand>) -> Sender<()> {
         let arena = Arena::read_for_match(source)?;
         Ok(Box::new(|rules| rules.arena = arena))
     };
-    let mut files: Vec<File> = [(watched.tuning, tuning), (watched.arena, arena)]
+    let mut files: Vec<Watcher> = [(watched.tuning, tuning), (watched.arena, arena)]
         .into_iter()
-        .filter_map(|(file, read)| Some(File::new(file?, read)))
+        .filter_map(|(file, read)| Some(Watcher::new(file?, read)))
         .collect();
     let (handle, dropped) = channel();
     thread::spawn(move || {
         while !files.is_empty() && dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            files.iter_mut().for_each(|file| file.look(&errands));
+            files.iter_mut().for_each(|file| file.look(&tasks));
         }
     });
     handle

@@ -2,7 +2,7 @@
 
 use crate::context::Step;
 use crate::event::{Event, Strike};
-use crate::hunter::{Action, Slot};
+use crate::hunter::{ActiveAttack, Slot};
 use crate::input::Buttons;
 use crate::math::{direction, turn_toward, unpack_yaw, wrap, yaw_of};
 use crate::movement::telepod;
@@ -62,7 +62,7 @@ fn press(step: &mut Step, slot: Slot) {
 
 fn start(step: &mut Step, slot: Slot, id: PartId) {
     let (attack, hunter) = (&step.tuning.attack[id], &mut *step.hunter);
-    hunter.arms.action = Some(Action { attack: id, time: 0.0, fumbled: false });
+    hunter.arms.action = Some(ActiveAttack { attack: id, time: 0.0, fumbled: false });
     hunter.arms.cooldowns[slot as usize] = attack.cooldown.ticks();
     hunter.arms.charge -= attack.cost.get();
     if step.kit.empowered.id() == Some(id) {
@@ -85,7 +85,7 @@ fn fumble(step: &mut Step) {
     }
 }
 
-fn run_timeline(step: &mut Step, mut action: Action) {
+fn run_timeline(step: &mut Step, mut action: ActiveAttack) {
     let attack = &step.tuning.attack[action.attack];
     let (before, duration) = (action.time, f32::from(attack.duration.ticks()));
     let rate = (attack.max_rate * attack.rate.at(before / duration, Joins::Smooth)).max(MIN_RATE);

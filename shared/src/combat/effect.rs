@@ -3,7 +3,7 @@
 use crate::arena::Arena;
 use crate::context::Step;
 use crate::event::{Event, Events};
-use crate::hunter::{Agenda, Air, Effect, Hunter, Mode};
+use crate::hunter::{Air, Effect, Hunter, Mode, PendingEffects};
 use crate::input::Input;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, yaw_of};
 use crate::movement::rail;
@@ -20,7 +20,7 @@ impl Hunter {
         tuning: &Tuning,
         events: &mut Events,
     ) -> Option<Effect> {
-        let due = if delay == 0 { effect } else { self.agenda.add(delay, effect)? };
+        let due = if delay == 0 { effect } else { self.pending.add(delay, effect)? };
         let unchanged = Input::new(self.held, Vec2::ZERO, Vec2::ZERO);
         begin(&mut Step::new(self, unchanged, arena, tuning, events), due);
         Some(due)
@@ -35,8 +35,8 @@ impl Hunter {
 }
 
 pub(crate) fn begin_due(step: &mut Step) {
-    for place in 0..Agenda::CAPACITY {
-        if let Some(effect) = step.hunter.agenda.count_down(place) {
+    for place in 0..PendingEffects::CAPACITY {
+        if let Some(effect) = step.hunter.pending.count_down(place) {
             begin(step, effect);
         }
     }
@@ -47,9 +47,9 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
     let event = match effect {
         Effect::Spawn { kit, at, vel } => return spawn(step, kit, at, vel),
         Effect::Death { by } if hunter.mode != Mode::Dead => {
-            let Hunter { kit, pos, facing, low, held, agenda, cues, .. } = *hunter;
-            *hunter = Hunter { kit, pos, facing, heading: facing, low, held, agenda, cues, ..Hunter::default() };
-            hunter.agenda.retain(Effect::is_spawn);
+            let Hunter { kit, pos, facing, low, held, pending, cues, .. } = *hunter;
+            *hunter = Hunter { kit, pos, facing, heading: facing, low, held, pending, cues, ..Hunter::default() };
+            hunter.pending.retain(Effect::is_spawn);
             Event::Death { by }
         }
         Effect::Revive if matches!(hunter.mode, Mode::Downed { .. }) => {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::player::{Entry, Player};
 use super::shots::Hit;
-use super::standing::MatchMode;
+use super::state::MatchMode;
 use super::world::World;
 use super::{live_change, modes, spawn};
 use crate::event::PlayerId;

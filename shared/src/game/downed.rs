@@ -68,7 +68,7 @@ fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
     }
 
     // Once the revival is on its way, nothing takes it back.
-    let reviving = player.hunter.agenda.effects().any(|effect| *effect == Effect::Revive);
+    let reviving = player.hunter.pending.effects().any(|effect| *effect == Effect::Revive);
     let bled_out = !helped && !reviving && count_down(&mut bleeding.left);
     bleeding.helped = if helped { bleeding.helped.saturating_add(1) } else { 0 };
     bleeding.carrier = carrier.map(|(id, _)| id);

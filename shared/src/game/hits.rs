@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::downed;
 use super::shots::{Hit, Impact};
-use super::standing::Phase;
+use super::state::Phase;
 use super::world::World;
 use crate::event::{Event, PlayerId};
 use crate::hunter::{Effect, Stance};
@@ -47,8 +47,7 @@ fn apply(world: &mut World, hit: Hit) {
     let rules = Arc::clone(&world.rules);
     let tuning = &rules.tuning;
     let Some(victim) = world.players.get_mut(&hit.victim) else { return };
-    if !victim.is_standing() || victim.hunter.is_invulnerable(tuning) || matches!(world.standing.phase, Phase::Over(_))
-    {
+    if !victim.is_standing() || victim.hunter.is_invulnerable(tuning) || matches!(world.state.phase, Phase::Over(_)) {
         return;
     }
     let frontal =

@@ -21,10 +21,10 @@ pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
         if let Some(bleeding) = &mut player.bleeding {
             retune.timer(&mut bleeding.left, |tuning| tuning.rounds.bleed_out.ticks());
         }
-        let standing = player.is_standing();
-        match (player.hunter.agenda.spawn_mut(), pause_left) {
+        let state = player.is_standing();
+        match (player.hunter.pending.spawn_mut(), pause_left) {
             (Some((delay, _)), Some(left)) => *delay = left,
-            (Some((delay, _)), None) if !standing => retune.timer(delay, |tuning| tuning.matches.respawn.ticks()),
+            (Some((delay, _)), None) if !state => retune.timer(delay, |tuning| tuning.matches.respawn.ticks()),
             _ => {}
         }
         player.home = player.home.and_then(|home| moved_home(home, &old, &new));

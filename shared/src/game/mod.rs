@@ -2,7 +2,6 @@
 //!
 //! The server, offline traces and bot leagues all call [`Match::tick`].
 
-mod board;
 mod cause;
 mod command;
 mod downed;
@@ -12,21 +11,22 @@ mod live_change;
 mod modes;
 mod player;
 mod saved;
+mod scoreboard;
 mod shots;
 mod spawn;
-mod standing;
+mod state;
 mod world;
 
 use std::mem::take;
 use std::sync::Arc;
 
-pub use self::board::{Board, Bulletin};
 pub use self::cause::Cause;
 pub use self::command::Command;
 pub use self::interventions::Intervention;
 pub use self::player::{Entry, Player, Profile};
+pub use self::scoreboard::{Scoreboard, ScoreboardUpdate};
 pub use self::shots::Hit;
-pub use self::standing::{Circle, MatchMode, Phase, Standing, Winner};
+pub use self::state::{Circle, MatchMode, MatchState, Phase, Winner};
 use self::world::World;
 use crate::event::{Event, Events, PlayerId};
 use crate::hunter::Hunter;
@@ -96,8 +96,8 @@ impl Match {
         self.world.tick
     }
 
-    pub fn standing(&self) -> &Standing {
-        &self.world.standing
+    pub fn state(&self) -> &MatchState {
+        &self.world.state
     }
 
     /// How many matches have followed the first.
@@ -149,7 +149,7 @@ impl Match {
         }
     }
 
-    /// Notes that the next tick uses a guess, because the player's input has not arrived.
+    /// Notes that the next tick uses a stand-in, because the player's input has not arrived.
     pub fn note_late_input(&mut self, id: PlayerId) {
         if let Some(player) = self.world.players.get_mut(&id) {
             player.interventions.add(Cause::LateInput);

@@ -122,7 +122,7 @@ impl Player {
 
     /// Where it is about to respawn.
     pub fn next_spawn(&self) -> Option<Vec3> {
-        self.hunter.agenda.effects().find_map(|effect| match effect {
+        self.hunter.pending.effects().find_map(|effect| match effect {
             Effect::Spawn { at, .. } => Some(*at),
             _ => None,
         })

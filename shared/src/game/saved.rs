@@ -25,7 +25,7 @@ pub(super) fn read(text: &str, rules: Arc<Rules>) -> Result<World, String> {
         let known = [player.next_kit, player.profile.kit].into_iter().all(|kit| tuning.hunter.get(kit).is_some());
         *id == player.id() && known && player.hunter.is_sound(tuning) && player.hunter.fits(&world.rules)
     });
-    let clock_fits = world.standing.since <= world.tick && world.tick < 1 << 31;
+    let clock_fits = world.state.since <= world.tick && world.tick < 1 << 31;
     if players_fit && clock_fits && world.shots.fit(tuning) {
         Ok(world)
     } else {

@@ -27,7 +27,7 @@ pub(super) fn moving(world: &mut World, id: PlayerId, vel: Vec3, delay: u16) {
 
 /// Chooses the place of a spawn that waits afresh, and says whether one does.
 pub(super) fn choose_again(world: &mut World, id: PlayerId) -> bool {
-    let waiting = world.players.get_mut(&id).and_then(|player| player.hunter.agenda.spawn_mut().copied());
+    let waiting = world.players.get_mut(&id).and_then(|player| player.hunter.pending.spawn_mut().copied());
     let Some((delay, Effect::Spawn { vel, .. })) = waiting else { return false };
     moving(world, id, vel, delay);
     true
@@ -37,7 +37,7 @@ pub(super) fn choose_again(world: &mut World, id: PlayerId) -> bool {
 pub(super) fn choose_hunter(player: &mut Player, choice: PartId) {
     player.next_kit = choice;
     let before = player.hunter;
-    if let Some((delay, Effect::Spawn { kit, .. })) = player.hunter.agenda.spawn_mut() {
+    if let Some((delay, Effect::Spawn { kit, .. })) = player.hunter.pending.spawn_mut() {
         *kit = choice;
         let delay = *delay;
         player.interventions.add_within(Cause::Respawn, Fields::between(&before, &player.hunter), delay);

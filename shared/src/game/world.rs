@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cause::Cause;
 use super::player::Player;
 use super::shots::{Hit, Shots};
-use super::standing::{MatchMode, Standing};
+use super::state::{MatchMode, MatchState};
 use crate::event::{Event, Events, PlayerId};
 use crate::hunter::{Effect, Fields};
 use crate::rules::Rules;
@@ -21,7 +21,8 @@ pub(super) struct World {
     pub rules: Arc<Rules>,
     pub tick: Tick,
     pub players: BTreeMap<PlayerId, Player>,
-    pub standing: Standing,
+    #[serde(rename = "standing")]
+    pub state: MatchState,
     pub shots: Shots,
     /// The hits that this tick has yet to apply.
     #[serde(skip)]
@@ -48,7 +49,7 @@ impl World {
             rules,
             tick: 0,
             players: BTreeMap::new(),
-            standing: Standing::new(mode),
+            state: MatchState::new(mode),
             shots: Shots::default(),
             hits: Vec::new(),
             queue: VecDeque::new(),

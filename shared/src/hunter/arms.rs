@@ -47,7 +47,7 @@ impl Slot {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Arms {
-    pub(crate) action: Option<Action>,
+    pub(crate) action: Option<ActiveAttack>,
     pub(crate) cooldowns: [u16; 3],
     /// The ticks for which the empowered shot stays ready.
     pub empowered: u16,
@@ -57,14 +57,14 @@ pub struct Arms {
 
 /// An attack under way, or a swing whose combo window is still open.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Action {
+pub(crate) struct ActiveAttack {
     pub(crate) attack: PartId,
     /// The place on the timeline, in ticks at rate 1.
     pub(crate) time: f32,
     pub(crate) fumbled: bool,
 }
 
-impl Action {
+impl ActiveAttack {
     /// The place on the timeline from which the hunter may attack afresh.
     pub(crate) fn end(&self, tuning: &Tuning) -> f32 {
         f32::from(tuning.attack[self.attack].duration.ticks())

@@ -49,9 +49,9 @@ impl Effect {
 
 /// The effects that wait, each with the ticks until it begins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Agenda([Option<(u16, Effect)>; Agenda::CAPACITY]);
+pub struct PendingEffects([Option<(u16, Effect)>; PendingEffects::CAPACITY]);
 
-impl Agenda {
+impl PendingEffects {
     pub(crate) const CAPACITY: usize = 6;
 
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {

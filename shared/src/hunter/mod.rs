@@ -12,9 +12,9 @@ mod mode;
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
-pub(crate) use self::arms::Action;
+pub(crate) use self::arms::ActiveAttack;
 pub use self::arms::{Arms, Slot};
-pub use self::effects::{Agenda, Effect};
+pub use self::effects::{Effect, PendingEffects};
 pub use self::fields::{Fields, fingerprint};
 pub use self::lasting::{Cursor, Flight, Pod, RailLock, Slows};
 pub(crate) use self::mode::MantlePhase;
@@ -53,7 +53,8 @@ pub struct Hunter {
     pub arms: Arms,
     pub slows: Slows,
     /// Effects from the server that have yet to begin.
-    pub agenda: Agenda,
+    #[serde(rename = "agenda")]
+    pub pending: PendingEffects,
     /// How many events of each [`Cue`] there have been, wrapping.
     pub cues: [u8; Cue::COUNT],
 }
@@ -129,6 +130,6 @@ impl Hunter {
             )
             && self.mode.is_sound()
             && self.arms.is_sound(tuning)
-            && self.agenda.effects().all(|effect| effect.is_sound(tuning))
+            && self.pending.effects().all(|effect| effect.is_sound(tuning))
     }
 }

@@ -10,7 +10,7 @@ use crate::file::FileError;
 tunables! {
     pub struct Tuning {
         /// The hunter's shape.
-        body: Body,
+        body: BodyShape,
         /// Running and air control.
         motor: Motor,
         /// Sprinting.
@@ -26,7 +26,7 @@ tunables! {
         /// The soft ceiling and the swoop.
         ceiling: Ceiling,
         /// Grindrails.
-        rail: Rail,
+        rail: RailRules,
         /// Mantles.
         mantle: Mantle,
         /// The teledash.
@@ -59,7 +59,7 @@ tunables! {
         attack: Parts<Attack>,
     }
 
-    pub struct Body {
+    pub struct BodyShape {
         /// The capsule's radius.
         radius: f32 ["m", 0.2, 1],
         /// The capsule's height.
@@ -175,7 +175,7 @@ tunables! {
         swoop_speed: f32 ["m/s", 1, 60],
     }
 
-    pub struct Rail {
+    pub struct RailRules {
         /// A rail this near the feet catches a hunter on the ground.
         ground_trigger: f32 ["m", 0, 5],
         /// A rail this near the feet catches a hunter in the air.

@@ -13,7 +13,7 @@ use swoop_shared::step;
 use swoop_shared::tuning::Tuning;
 
 #[derive(Debug, Clone)]
-struct Play {
+struct Run {
     layout: Layout,
     kit: u8,
     start: Vec3,
@@ -50,16 +50,16 @@ fn layout() -> impl Strategy<Value = Layout> {
     })
 }
 
-fn play() -> impl Strategy<Value = Play> {
+fn play() -> impl Strategy<Value = Run> {
     let input = (any::<u8>(), any::<u8>(), flat(1.5), flat(15.0))
         .prop_map(|(a, b, movement, aim)| Input::new(Buttons::from_bits_truncate(a & (b | 1)), movement, aim));
     let effect = prop_oneof![Just(Effect::Spike), Just(Effect::MajorSlow), flat(12.0).prop_map(Effect::Knockback)];
     let moves = prop::collection::vec((input, 1usize..25, prop::option::weighted(0.05, effect)), 40..60);
     let kit = prop::sample::select(Tuning::default().playable().collect::<Vec<_>>());
-    (layout(), kit, point(), moves).prop_map(|(layout, kit, start, moves)| Play { layout, kit, start, moves })
+    (layout(), kit, point(), moves).prop_map(|(layout, kit, start, moves)| Run { layout, kit, start, moves })
 }
 
-impl Play {
+impl Run {
     /// Each tick's state before it, its input, and its state after. A hunter who falls starts again.
     fn ticks(&self, arena: &Arena, tuning: &Tuning) -> Vec<(Hunter, Input, Hunter)> {
         let (mut hunter, mut ticks) = (Hunter::default(), Vec::new());

@@ -8,14 +8,14 @@ use std::{fs, io, thread};
 
 use swoop_net::client::{Session, Status};
 use swoop_net::headless::Remote;
-use swoop_net::join::{Contact, Hello, JoinError, Refusal};
+use swoop_net::join::{Endpoint, Hello, JoinError, Refusal};
 use swoop_net::link::LinkSpec;
 use swoop_net::udp::Connection;
 use swoop_replay::Replay;
 use swoop_tests::{PATIENCE, Process, assert_refuses, binary, eventually};
 
-fn contact(address: &str, secret: Option<&str>) -> Contact {
-    Contact { address: address.parse().unwrap(), secret: secret.map(str::to_owned) }
+fn contact(address: &str, secret: Option<&str>) -> Endpoint {
+    Endpoint { address: address.parse().unwrap(), secret: secret.map(str::to_owned) }
 }
 
 fn hello() -> Hello {
@@ -128,7 +128,7 @@ fn only_an_admin_gives_orders_and_a_kicked_player_is_told() {
     assert!(admin("boss", "arena playground").output().unwrap().status.success());
     guest.until("the new arena", |session| session.rules.arena.radius() != islands);
     assert!(admin("boss", "mode rounds").output().unwrap().status.success());
-    guest.until("the new mode", |session| session.board.standing.mode.to_string() == "rounds");
+    guest.until("the new mode", |session| session.scoreboard.state.mode.to_string() == "rounds");
     assert!(admin("boss", "kick Guest").output().unwrap().status.success());
     guest.until("the kick", |session| matches!(session.status, Status::Lost(why) if why.contains("admin")));
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader};
 use std::net::TcpStream;
 use std::process::{Command, Stdio};
 
-use swoop_net::join::{Contact, Order};
+use swoop_net::join::{AdminCommand, Endpoint};
 use swoop_tests::{PATIENCE, Process, binary, eventually, json, signal};
 
 fn players_connected(address: &str, players: u32) -> u64 {
@@ -28,9 +28,11 @@ fn play_goes_on_when_the_log_is_closed_full_or_never_read() {
         let mut server = Process::spawn(&mut command);
         let address = server.wait_for("listening on ").replace("listening on ", "");
         // Each refusal is logged with the name in it, which more than fills a pipe.
-        let admin = Contact { address: address.parse().unwrap(), secret: Some("boss".to_owned()) };
+        let admin = Endpoint { address: address.parse().unwrap(), secret: Some("boss".to_owned()) };
         for _ in 0..3 {
-            assert!(admin.order(&Order::Kick("x".repeat(40_000))).unwrap_err().to_string().contains("no client"));
+            assert!(
+                admin.command(&AdminCommand::Kick("x".repeat(40_000))).unwrap_err().to_string().contains("no client")
+            );
         }
         assert_eq!(players_connected(&address, 1), 1);
         assert!(server.terminate().success());

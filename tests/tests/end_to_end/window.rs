@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use swoop_net::client::{Journal, Session, Status, View};
+use swoop_net::client::{FrameLog, Session, Status, View};
 use swoop_net::headless::Remote;
-use swoop_net::join::{Contact, Hello};
+use swoop_net::join::{Endpoint, Hello};
 use swoop_net::link::LinkSpec;
 use swoop_net::udp::Connection;
 use swoop_replay::Replay;
@@ -57,7 +57,7 @@ struct Witness {
 impl Witness {
     fn join(address: &str) -> Self {
         let hello = Hello { name: "Witness".to_owned(), ..Hello::default() };
-        let server = Contact { address: address.parse().unwrap(), secret: None };
+        let server = Endpoint { address: address.parse().unwrap(), secret: None };
         let remote = Remote::new(Connection::open(&server, &hello, LinkSpec::PERFECT, 0).unwrap());
         Self { remote, events: BTreeSet::new() }
     }
@@ -68,13 +68,13 @@ impl Witness {
             self.remote.update();
             let (client, session) = (&self.remote.client, self.remote.client.get::<Session>());
             let id = session
-                .board
+                .scoreboard
                 .roster
                 .values()
                 .find(|profile| profile.name == "Keys" && session.status == Status::Playing)?
                 .id;
-            let theirs = client.get::<Journal>().happenings.iter().filter(|happening| happening.player == id);
-            self.events.extend(theirs.map(|happening| happening.event.name()));
+            let theirs = client.get::<FrameLog>().events.iter().filter(|timed| timed.player == id);
+            self.events.extend(theirs.map(|timed| timed.event.name()));
             client.get::<View>().poses().iter().copied().find(|pose| pose.id == id && wanted(pose, &self.events))
         })
     }
@@ -156,6 +156,6 @@ fn f3_flips_the_onset_policy_and_f8_saves_a_replay_with_the_predicted_path() {
         let replay = Replay::open(window.wait_for("Saved ").split_once("Saved ")?.1.as_ref()).ok()?;
         (replay.stretches.last()?.rules.tuning.onset.slow == Policy::Immediate).then_some(replay)
     });
-    let moments = replay.moments(replay.stretches.last().unwrap()).unwrap();
-    assert!(moments.iter().any(|moment| moment.poses.len() == 2 && moment.predicted.is_some()));
+    let frames = replay.frames(replay.stretches.last().unwrap()).unwrap();
+    assert!(frames.iter().any(|frame| frame.poses.len() == 2 && frame.predicted.is_some()));
 }

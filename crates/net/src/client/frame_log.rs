@@ -8,19 +8,19 @@ use swoop_shared::time::Tick;
 
 /// An event to show and sound now.
 #[derive(Debug, Clone, Copy)]
-pub struct Happening {
+pub struct TimedEvent {
     pub player: PlayerId,
     pub tick: Tick,
     pub event: Event,
 }
 
 #[derive(Resource, Default)]
-pub struct Journal {
+pub struct FrameLog {
     /// One's own events as they are predicted, and others' as the view reaches them. Each comes once.
-    pub happenings: Vec<Happening>,
+    pub events: Vec<TimedEvent>,
     /// The poses and events that came from the server, as they came. One's own events are among them.
-    pub frames: Vec<(Tick, Vec<Pose>)>,
-    pub heard: Vec<Happening>,
+    pub snapshots: Vec<(Tick, Vec<Pose>)>,
+    pub received: Vec<TimedEvent>,
     /// Where the hunter was first predicted to be on each new tick.
     pub path: Vec<(Tick, Vec3)>,
     pub misprediction: Option<Misprediction>,

@@ -1,19 +1,19 @@
 //! The predicting client, as a Bevy plugin. It opens no socket and draws nothing.
 //!
-//! The app moves packets in and out of the [`Mailbox`], writes [`NextInput`] in [`ReadInput`], and reads a
+//! The app moves packets in and out of the [`PacketQueue`], writes [`NextInput`] in [`ReadInput`], and reads a
 //! [`ClientState`]. It may [`connect`] to one server after another.
 
 mod attribution;
 mod frame_log;
 mod lead;
-mod mailbox;
+mod packet_queue;
 mod predict;
 mod receive;
 mod reconcile;
-mod report;
+mod replay_buffer;
+mod send;
 mod session;
 mod state;
-mod tape;
 mod ticket;
 mod view;
 
@@ -22,12 +22,12 @@ use lightyear::prelude::client::NetcodeClientPlugin;
 use lightyear::prelude::{Client, Connect, ConnectionSystems, Disconnect, Link, Linked, MessageSystems, Predicted};
 use lightyear_sync::client::ClientPlugin;
 
-pub use self::frame_log::{Correction, Happening, Journal, Misprediction};
-pub use self::mailbox::Mailbox;
+pub use self::frame_log::{Correction, FrameLog, Misprediction, TimedEvent};
+pub use self::packet_queue::PacketQueue;
 pub use self::predict::{NextInput, Prediction, ReadInput};
+pub use self::replay_buffer::ReplayBuffer;
 pub use self::session::{Session, Status};
 pub use self::state::ClientState;
-pub use self::tape::Tape;
 pub use self::ticket::Ticket;
 pub use self::view::View;
 use crate::packet::{TIMEOUT, Toward};
@@ -40,14 +40,14 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(PostUpdate, (MessageSystems::Send, ConnectionSystems::Send).in_set(SendPackets));
     app.add_plugins((crate::plugin::plugin(Toward::Client), ClientPlugin, NetcodeClientPlugin))
         .add_plugins((
-            mailbox::plugin,
+            packet_queue::plugin,
             receive::plugin,
             lead::plugin,
             predict::plugin,
             reconcile::plugin,
-            report::plugin,
+            send::plugin,
         ))
-        .add_systems(First, |mut log: ResMut<Journal>| *log = Journal::default());
+        .add_systems(First, |mut log: ResMut<FrameLog>| *log = FrameLog::default());
     // After a stall each end plays the ticks that it missed, so their clocks still agree.
     app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(TIMEOUT);
     reset(app.world_mut());
@@ -64,7 +64,7 @@ pub fn connect(world: &mut World, ticket: Ticket) {
     lead::start_near(ticket.tick, link, world);
 }
 
-/// Leaves the match. The packets that say so are in the [`Mailbox`] after the next `PostUpdate`.
+/// Leaves the match. The packets that say so are in the [`PacketQueue`] after the next `PostUpdate`.
 pub fn disconnect(world: &mut World) {
     if let Ok(link) = world.query_filtered::<Entity, With<Client>>().single(world) {
         world.trigger(Disconnect { entity: link });
@@ -79,11 +79,11 @@ fn reset(world: &mut World) {
     }
     world.insert_resource(Session::new(default()));
     world.insert_resource(View::new(1));
-    world.insert_resource(Mailbox::default());
-    world.insert_resource(Journal::default());
+    world.insert_resource(PacketQueue::default());
+    world.insert_resource(FrameLog::default());
     world.insert_resource(Prediction::default());
     world.insert_resource(lead::Lead::default());
-    world.insert_resource(reconcile::Verdicts::default());
+    world.insert_resource(reconcile::Confirmations::default());
     world.insert_resource(attribution::Attribution::default());
-    world.insert_resource(report::LastSent::default());
+    world.insert_resource(send::LastSent::default());
 }

@@ -17,11 +17,11 @@ use swoop_shared::step;
 use swoop_shared::time::Tick;
 use swoop_shared::tuning::Retune;
 
-use super::frame_log::{Happening, Journal};
+use super::frame_log::{FrameLog, TimedEvent};
 use super::session::{Session, Status};
 use super::view::View;
+use crate::authoritative::Checksum;
 use crate::inputs::{InputRun, MAX_INPUTS};
-use crate::truth::Guess;
 
 /// The state that lightyear rolls back.
 #[derive(Component, Debug, Clone, PartialEq)]
@@ -71,10 +71,10 @@ impl Prediction {
     }
 
     /// The last `count` inputs, and what they are predicted to lead to.
-    pub(super) fn claim(&self, count: usize) -> Option<(InputRun, Guess)> {
+    pub(super) fn claim(&self, count: usize) -> Option<(InputRun, Checksum)> {
         let first = self.tick.saturating_sub(count as Tick - 1).max(*self.inputs.keys().next()?);
         let run = InputRun((first..=self.tick).map(|tick| self.input(tick)).collect());
-        Some((run, Guess::of(self.tick, self.hunter.as_ref()?)))
+        Some((run, Checksum::of(self.tick, self.hunter.as_ref()?)))
     }
 
     /// A tick that the clock jumped over has no buttons down.
@@ -108,7 +108,7 @@ fn store_input(
 ) {
     let (now, mut input) = (timeline.tick().0, std::mem::take(&mut next.input));
     if let Some(me) = player(&session, &prediction) {
-        let is_enemy = |pose: &&Pose| session.board.roster.get(&pose.id).is_some_and(|other| me.is_enemy(other));
+        let is_enemy = |pose: &&Pose| session.scoreboard.roster.get(&pose.id).is_some_and(|other| me.is_enemy(other));
         input = with_soft_target(input, &own.0, view.poses().iter().filter(is_enemy), &session.rules);
         input.set_view_age((f64::from(now) - view.tick()) as f32);
         input.confirmed_age = now.saturating_sub(view.newest()).clamp(1, u8::MAX.into()) as u8;
@@ -123,7 +123,7 @@ fn predict(
     rollback: Option<Res<Rollback>>,
     session: Res<Session>,
     mut prediction: ResMut<Prediction>,
-    mut journal: ResMut<Journal>,
+    mut log: ResMut<FrameLog>,
     mut own: Single<&mut OwnHunter>,
 ) {
     let (hunter, tick) = (&mut own.0, timeline.tick().0);
@@ -142,12 +142,12 @@ fn predict(
     for (event, cue) in events.into_iter().filter_map(|event| Some((event, event.cue()? as usize))) {
         counts[cue] = counts[cue].wrapping_add(1);
         if rollback.is_none() || counts[cue].wrapping_sub(prediction.played[cue]).cast_signed() > 0 {
-            journal.happenings.extend(session.me.map(|player| Happening { player, tick, event }));
+            log.events.extend(session.me.map(|player| TimedEvent { player, tick, event }));
         }
     }
     prediction.previous = Some(before);
     if rollback.is_none() {
         (prediction.hunter, prediction.tick, prediction.played) = (Some(*hunter), tick, hunter.cues);
-        journal.path.push((tick, hunter.pos));
+        log.path.push((tick, hunter.pos));
     }
 }

@@ -7,65 +7,65 @@ use lightyear::prelude::{Connected, Disconnected, DisconnectedReason, MessageRec
 use lightyear::transport::plugin::PacketReceived;
 use swoop_shared::time::{TICK, Tick};
 
-use super::frame_log::Journal;
+use super::frame_log::FrameLog;
 use super::predict::Prediction;
-use super::reconcile::{Reconcile, Verdicts};
+use super::reconcile::{Confirmations, Reconcile};
 use super::session::{Session, Status};
 use super::view::View;
 use crate::datagram::Datagrams;
-use crate::frame::Frame;
-use crate::protocol::Notice;
+use crate::protocol::ServerMessage;
+use crate::snapshot::Snapshot;
 
 pub(super) fn plugin(app: &mut App) {
-    let receive = (read_notices, follow_connection, follow_frames).chain();
+    let receive = (read_messages, follow_connection, follow_snapshots).chain();
     app.add_systems(PreUpdate, receive.after(MessageSystems::Receive).before(Reconcile))
         .add_systems(RunFixedMainLoop, follow_rules.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
 }
 
-fn read_notices(
+fn read_messages(
     mut session: ResMut<Session>,
     prediction: Res<Prediction>,
-    mut receiver: Single<&mut MessageReceiver<Notice>>,
+    mut receiver: Single<&mut MessageReceiver<ServerMessage>>,
 ) {
-    for notice in receiver.receive() {
-        session.take(notice, prediction.tick());
+    for message in receiver.receive() {
+        session.take(message, prediction.tick());
     }
 }
 
-fn follow_frames(
+fn follow_snapshots(
     time: Res<Time<Real>>,
     session: Res<Session>,
     mut view: ResMut<View>,
-    mut journal: ResMut<Journal>,
-    mut verdicts: ResMut<Verdicts>,
+    mut log: ResMut<FrameLog>,
+    mut confirmations: ResMut<Confirmations>,
     link: Single<(Entity, &mut Datagrams), With<Connected>>,
     mut commands: Commands,
 ) {
     let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
     let (entity, mut datagrams) = link.into_inner();
-    for (tick, mut frame) in datagrams.receive::<Frame>(time.elapsed()) {
+    for (tick, mut snapshot) in datagrams.receive::<Snapshot>(time.elapsed()) {
         // Lightyear sets the client's clock by the ticks that arrive.
         commands.trigger(PacketReceived { entity, remote_tick: lightyear::prelude::Tick(tick) });
-        let Some(poses) = view.take_poses(tick, &frame) else { continue };
-        journal.frames.push((tick, poses));
+        let Some(poses) = view.take_poses(tick, &snapshot) else { continue };
+        log.snapshots.push((tick, poses));
         if tick == view.newest() {
-            verdicts.add(tick, frame.truth.take());
+            confirmations.add(tick, snapshot.state.take());
         }
-        for happening in view.take_events(tick, &frame) {
-            journal.heard.push(happening);
-            if Some(happening.player) != session.me {
-                view.hold(happening);
+        for timed in view.take_events(tick, &snapshot) {
+            log.received.push(timed);
+            if Some(timed.player) != session.me {
+                view.hold(timed);
                 continue;
             }
             // One's own hunter is drawn in the present, so what happens to it waits for no cursor.
-            journal.happenings.extend(happening.event.cue().is_none().then_some(happening));
+            log.events.extend(timed.event.cue().is_none().then_some(timed));
         }
     }
     if view.newest() > newest {
         view.note_arrival(now);
     }
     view.advance(now, time.delta().div_duration_f64(TICK));
-    journal.happenings.extend(view.reached_events());
+    log.events.extend(view.reached_events());
 }
 
 fn follow_connection(
@@ -78,7 +78,7 @@ fn follow_connection(
     session.round_trip = datagrams.round_trip.get();
     // Play starts once the server has this client's inputs, so the first press is predicted like any other.
     let playing = view.input_gap().is_some() && prediction.hunter().is_some() && session.profile().is_some();
-    let ready = playing || (session.seated && session.me.is_none() && view.newest() > 0);
+    let ready = playing || (session.admitted && session.me.is_none() && view.newest() > 0);
     session.status = match (session.status, disconnected.map(|disconnected| &disconnected.reason)) {
         (Status::Lost(_), _) => return,
         (_, Some(DisconnectedReason::UserRequested(_))) => Status::Lost("you left the match"),

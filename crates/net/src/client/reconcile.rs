@@ -16,11 +16,11 @@ use swoop_shared::hunter::{Fields, Hunter, Mode};
 use swoop_shared::time::Tick;
 
 use super::attribution::Attribution;
-use super::frame_log::{Correction, Journal, Misprediction};
+use super::frame_log::{Correction, FrameLog, Misprediction};
 use super::predict::{OwnHunter, Prediction};
 use super::session::{Session, Status};
+use crate::authoritative::AuthoritativeState;
 use crate::inputs::MAX_INPUTS;
-use crate::truth::Truth;
 
 /// As far back as there are inputs. Lightyear's default of 20 would drop corrections from about 280 ms.
 const MAX_ROLLBACK_TICKS: u16 = MAX_INPUTS as u16;
@@ -31,16 +31,16 @@ pub(super) struct Reconcile;
 
 /// The server's word on each tick that the prediction has yet to be held against: the state, or `None` if its checksum was right.
 #[derive(Resource, Default)]
-pub(super) struct Verdicts(VecDeque<(Tick, Option<Truth>)>);
+pub(super) struct Confirmations(VecDeque<(Tick, Option<AuthoritativeState>)>);
 
-impl Verdicts {
-    pub fn add(&mut self, tick: Tick, truth: Option<Truth>) {
-        self.0.push_front((tick, truth));
+impl Confirmations {
+    pub fn add(&mut self, tick: Tick, state: Option<AuthoritativeState>) {
+        self.0.push_front((tick, state));
         self.0.truncate(MAX_INPUTS);
     }
 
     /// Takes the newest that is not for a later tick. A client that has fallen behind the server has later ones.
-    fn due(&mut self, now: Tick) -> Option<(Tick, Option<Truth>)> {
+    fn due(&mut self, now: Tick) -> Option<(Tick, Option<AuthoritativeState>)> {
         self.0.drain(self.0.partition_point(|(tick, _)| *tick > now)..).next()
     }
 }
@@ -63,16 +63,20 @@ fn note_clock_jump(jump: On<LocalTimelineShift>, prediction: Res<Prediction>, mu
 fn reconcile(
     timeline: SyncedLocalTimeline,
     (session, manager): (Res<Session>, Res<PredictionManager>),
-    (mut verdicts, mut prediction, mut attribution): (ResMut<Verdicts>, ResMut<Prediction>, ResMut<Attribution>),
-    (mut rollbacks, mut journal): (ResMut<StateRollbackMetadata>, ResMut<Journal>),
+    (mut confirmations, mut prediction, mut attribution): (
+        ResMut<Confirmations>,
+        ResMut<Prediction>,
+        ResMut<Attribution>,
+    ),
+    (mut rollbacks, mut log): (ResMut<StateRollbackMetadata>, ResMut<FrameLog>),
     own: Option<Single<(&PredictionHistory<OwnHunter>, &mut ConfirmedHistory<OwnHunter>)>>,
     mut commands: Commands,
 ) {
     let now = timeline.tick().0;
-    let Some((tick, truth)) = verdicts.due(now) else { return };
-    let truth = truth.filter(|truth| truth.hunter.is_sound(&session.rules.tuning));
+    let Some((tick, state)) = confirmations.due(now) else { return };
+    let state = state.filter(|state| state.hunter.is_sound(&session.rules.tuning));
     let Some((history, mut confirmed)) = own.map(Single::into_inner) else {
-        if let Some(Truth { hunter, .. }) = truth {
+        if let Some(AuthoritativeState { hunter, .. }) = state {
             commands.spawn((Predicted, OwnHunter(hunter), ConfirmedHistory::<OwnHunter>::default()));
             attribution.distrust(now + 1);
         }
@@ -81,17 +85,17 @@ fn reconcile(
 
     let at = lightyear::prelude::Tick(tick);
     let predicted: Option<Hunter> = history.get(at).map(|own| own.0);
-    let Some(played) = truth.as_ref().map(|truth| truth.hunter).or(predicted) else { return };
+    let Some(played) = state.as_ref().map(|state| state.hunter).or(predicted) else { return };
     prediction.confirmed = Some((tick, played));
     if predicted.is_none() || now - tick >= Tick::from(MAX_ROLLBACK_TICKS) {
         attribution.distrust(now + 1);
     }
-    if let Some(Truth { interventions, .. }) = &truth {
+    if let Some(AuthoritativeState { interventions, .. }) = &state {
         let wrong = predicted.map_or(Fields::ALL, |predicted| Fields::between(&played, &predicted));
-        journal.misprediction = attribution.explain(tick, wrong, interventions, &session);
+        log.misprediction = attribution.explain(tick, wrong, interventions, &session);
     }
     attribution.agreed = tick;
-    if journal.misprediction.is_some() || matches!(manager.rollback_policy.state, RollbackMode::Always) {
+    if log.misprediction.is_some() || matches!(manager.rollback_policy.state, RollbackMode::Always) {
         confirmed.clear();
         confirmed.insert_present(at, OwnHunter(played));
         rollbacks.request_forced_rollback(at);
@@ -102,7 +106,7 @@ fn reconcile(
 fn measure_correction(
     session: Res<Session>,
     mut prediction: ResMut<Prediction>,
-    mut journal: ResMut<Journal>,
+    mut log: ResMut<FrameLog>,
     own: Single<&OwnHunter>,
 ) {
     let hunter = own.0;
@@ -114,7 +118,7 @@ fn measure_correction(
     if shift.length() > NOTICEABLE && session.status == Status::Playing && !carried {
         // With no misprediction, the same state and inputs have led somewhere else.
         let unrepeatable = Misprediction { cause: Cause::Unexplained, tick: prediction.tick(), field: "pos" };
-        let Misprediction { cause, tick, field } = journal.misprediction.unwrap_or(unrepeatable);
-        journal.correction = Some(Correction { shift, cause, tick, field });
+        let Misprediction { cause, tick, field } = log.misprediction.unwrap_or(unrepeatable);
+        log.correction = Some(Correction { shift, cause, tick, field });
     }
 }

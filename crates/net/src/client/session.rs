@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use swoop_shared::event::PlayerId;
-use swoop_shared::game::{Board, Bulletin, Profile};
+use swoop_shared::game::{Profile, Scoreboard, ScoreboardUpdate};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::protocol::{Notice, PackedRules, Request};
+use crate::protocol::{ClientMessage, PackedRules, ServerMessage};
 
 /// Longer than from the oldest tick that a rollback reaches to the furthest that rules are announced.
 const RULE_BOOK_TICKS: Tick = 4 * TICK_HZ;
@@ -31,11 +31,11 @@ pub struct Session {
     pub status: Status,
     /// `None` for a spectator.
     pub me: Option<PlayerId>,
-    pub board: Board,
+    pub scoreboard: Scoreboard,
     pub round_trip: Option<Duration>,
-    pub(super) requests: Vec<Request>,
+    pub(super) requests: Vec<ClientMessage>,
     /// Whether the server has said who this client is.
-    pub(super) seated: bool,
+    pub(super) admitted: bool,
     /// The recent rules, oldest first. The old ones stay for rollbacks.
     rule_book: Vec<Edition>,
     /// What has come of the next.
@@ -54,18 +54,18 @@ impl Session {
         Self {
             rule_book: vec![Edition { rules: Arc::clone(&rules), from: 0, heard_at: 0 }],
             pieces: PackedRules::default(),
-            seated: false,
+            admitted: false,
             rules,
             status: Status::Connecting,
             me: None,
-            board: Board::default(),
+            scoreboard: Scoreboard::default(),
             round_trip: None,
             requests: Vec::new(),
         }
     }
 
     pub fn profile(&self) -> Option<&Profile> {
-        self.board.roster.get(&self.me?)
+        self.scoreboard.roster.get(&self.me?)
     }
 
     /// The newest rules that the server has announced, which may have yet to apply.
@@ -84,20 +84,20 @@ impl Session {
     }
 
     /// `predicted` is the tick that the client has reached.
-    pub(super) fn take(&mut self, notice: Notice, predicted: Tick) {
-        match notice {
-            Notice::You(id) => {
+    pub(super) fn take(&mut self, message: ServerMessage, predicted: Tick) {
+        match message {
+            ServerMessage::You(id) => {
                 self.me = id;
-                self.seated = true;
+                self.admitted = true;
             }
-            Notice::Bulletin(bulletin) if self.can_show(&bulletin) => self.board.apply(bulletin),
-            Notice::Bulletin(_) => {}
-            Notice::RulesPiece(piece) => self.pieces.add_piece(&piece),
-            Notice::RulesFrom(from) => match std::mem::take(&mut self.pieces).read() {
+            ServerMessage::ScoreboardUpdate(update) if self.can_show(&update) => self.scoreboard.apply(update),
+            ServerMessage::ScoreboardUpdate(_) => {}
+            ServerMessage::RulesPiece(piece) => self.pieces.add_piece(&piece),
+            ServerMessage::RulesFrom(from) => match std::mem::take(&mut self.pieces).read() {
                 Some(rules) if rules.tuning.has_parts_of(&self.rules.tuning) => self.announce(rules, from, predicted),
                 _ => self.status = Status::Lost("the server sent rules that cannot be read"),
             },
-            Notice::Kicked => self.status = Status::Lost("an admin removed you from the match"),
+            ServerMessage::Kicked => self.status = Status::Lost("an admin removed you from the match"),
         }
     }
 
@@ -108,12 +108,12 @@ impl Session {
         }
     }
 
-    /// Whether the hunter that a bulletin names is one that the rules have.
-    fn can_show(&self, bulletin: &Bulletin) -> bool {
-        !matches!(bulletin, Bulletin::Player(profile) if self.rules.tuning.hunter.get(profile.kit).is_none())
+    /// Whether the hunter that a update names is one that the rules have.
+    fn can_show(&self, update: &ScoreboardUpdate) -> bool {
+        !matches!(update, ScoreboardUpdate::Player(profile) if self.rules.tuning.hunter.get(profile.kit).is_none())
     }
 
-    pub fn request(&mut self, request: Request) {
+    pub fn request(&mut self, request: ClientMessage) {
         self.requests.push(request);
     }
 }

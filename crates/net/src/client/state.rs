@@ -3,8 +3,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::frame_log::Journal;
-use super::mailbox::Mailbox;
+use super::frame_log::FrameLog;
+use super::packet_queue::PacketQueue;
 use super::predict::Prediction;
 use super::session::Session;
 use super::view::View;
@@ -14,6 +14,6 @@ pub struct ClientState<'w> {
     pub session: Res<'w, Session>,
     pub view: Res<'w, View>,
     pub prediction: Res<'w, Prediction>,
-    pub log: Res<'w, Journal>,
-    pub packets: Res<'w, Mailbox>,
+    pub log: Res<'w, FrameLog>,
+    pub packets: Res<'w, PacketQueue>,
 }

@@ -1,4 +1,4 @@
-//! The other hunters, interpolated on a cursor that frame arrivals drive, and their events, played at that cursor.
+//! The other hunters, interpolated on a cursor that snapshot arrivals drive, and their events, played at that cursor.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use swoop_shared::pose::Pose;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use super::frame_log::Happening;
-use crate::frame::{Frame, MAX_BASELINE_AGE, PackedPose, unpack_poses};
-use crate::protocol::FrameAck;
+use super::frame_log::TimedEvent;
+use crate::protocol::SnapshotAck;
+use crate::snapshot::{MAX_BASELINE_AGE, PackedPose, Snapshot, unpack_poses};
 
 /// The share of each arrival's earliness or lateness that the arrival clock takes on.
 const CLOCK_GAIN: f64 = 0.03;
@@ -24,13 +24,13 @@ const CUSHION_TICKS: std::ops::RangeInclusive<f64> = 0.5..=5.0;
 
 #[derive(Resource)]
 pub struct View {
-    /// The ticks between frames.
+    /// The ticks between snapshots.
     interval: f64,
     /// In order of tick, from the last one at or before the cursor.
-    frames: VecDeque<(Tick, Vec<Pose>)>,
-    /// The frames that the server may send differences from.
+    snapshots: VecDeque<(Tick, Vec<Pose>)>,
+    /// The snapshots that the server may send differences from.
     baselines: BTreeMap<Tick, Vec<PackedPose>>,
-    /// The tick of the frame that is due to arrive, less this client's own time in ticks.
+    /// The tick of the snapshot that is due to arrive, less this client's own time in ticks.
     arrival_clock: Option<f64>,
     /// The delay that jitter and loss call for, in ticks.
     cushion: f64,
@@ -43,14 +43,14 @@ pub struct View {
     next_event: u32,
     events_ahead: BTreeSet<u32>,
     /// Events that the cursor has yet to reach.
-    waiting: Vec<Happening>,
+    waiting: Vec<TimedEvent>,
 }
 
 impl View {
     pub(super) fn new(snapshot_hz: u8) -> Self {
         Self {
             interval: f64::from(TICK_HZ) / f64::from(snapshot_hz),
-            frames: VecDeque::new(),
+            snapshots: VecDeque::new(),
             baselines: BTreeMap::new(),
             arrival_clock: None,
             cushion: 2.0,
@@ -75,7 +75,7 @@ impl View {
         self.cursor.min(self.newest().into())
     }
 
-    /// Whether there is no frame to interpolate toward.
+    /// Whether there is no snapshot to interpolate toward.
     pub fn is_starved(&self) -> bool {
         self.cursor > f64::from(self.newest())
     }
@@ -90,51 +90,51 @@ impl View {
         f32::from(self.bucket) / f32::from(u8::MAX)
     }
 
-    /// The ticks between frames.
+    /// The ticks between snapshots.
     pub fn interval(&self) -> f64 {
         self.interval
     }
 
-    pub(super) fn ack(&self) -> FrameAck {
-        FrameAck { tick: self.newest() as u16, next_event: self.next_event as u16 }
+    pub(super) fn ack(&self) -> SnapshotAck {
+        SnapshotAck { tick: self.newest() as u16, next_event: self.next_event as u16 }
     }
 
     pub(super) fn input_gap(&self) -> Option<u8> {
         self.input_gap
     }
 
-    /// The tick of the newest frame, or 0 before the first.
+    /// The tick of the newest snapshot, or 0 before the first.
     pub fn newest(&self) -> Tick {
-        self.frames.back().map_or(0, |(tick, _)| *tick)
+        self.snapshots.back().map_or(0, |(tick, _)| *tick)
     }
 
-    /// Returns the frame's poses, if they are new and can be read.
-    pub(super) fn take_poses(&mut self, tick: Tick, frame: &Frame) -> Option<Vec<Pose>> {
-        let baseline = match frame.baseline_age {
+    /// Returns the snapshot's poses, if they are new and can be read.
+    pub(super) fn take_poses(&mut self, tick: Tick, snapshot: &Snapshot) -> Option<Vec<Pose>> {
+        let baseline = match snapshot.baseline_age {
             0 => &[][..],
             age => self.baselines.get(&tick.checked_sub(age.into())?)?,
         };
-        let packed = unpack_poses(&frame.poses, baseline)?;
-        let place = self.frames.binary_search_by_key(&tick, |(tick, _)| *tick).err()?;
+        let packed = unpack_poses(&snapshot.poses, baseline)?;
+        let place = self.snapshots.binary_search_by_key(&tick, |(tick, _)| *tick).err()?;
         if tick > self.newest() {
-            (self.health, self.bucket, self.input_gap) = (frame.health, frame.bucket, frame.input_gap);
+            (self.health, self.bucket, self.input_gap) = (snapshot.health, snapshot.bucket, snapshot.input_gap);
         }
         let poses: Vec<Pose> = packed.iter().map(|packed| Pose::from(*packed)).collect();
-        self.frames.insert(place, (tick, poses.clone()));
+        self.snapshots.insert(place, (tick, poses.clone()));
         self.baselines.insert(tick, packed);
         self.baselines = self.baselines.split_off(&self.newest().saturating_sub(2 * MAX_BASELINE_AGE));
         Some(poses)
     }
 
-    /// The frame's events that have not come before.
-    pub(super) fn take_events(&mut self, tick: Tick, frame: &Frame) -> Vec<Happening> {
-        self.next_event = self.next_event.max(frame.first_event);
-        let fresh = frame.events.iter().filter(|numbered| {
-            let number = frame.first_event.saturating_add(numbered.index.into());
+    /// The snapshot's events that have not come before.
+    pub(super) fn take_events(&mut self, tick: Tick, snapshot: &Snapshot) -> Vec<TimedEvent> {
+        self.next_event = self.next_event.max(snapshot.first_event);
+        let fresh = snapshot.events.iter().filter(|numbered| {
+            let number = snapshot.first_event.saturating_add(numbered.index.into());
             number >= self.next_event && self.events_ahead.insert(number)
         });
         let fresh = fresh
-            .map(|numbered| Happening {
+            .map(|numbered| TimedEvent {
                 player: numbered.player,
                 tick: tick.saturating_sub(numbered.age.into()),
                 event: numbered.event,
@@ -148,11 +148,11 @@ impl View {
     }
 
     /// Keeps another hunter's event until the cursor reaches it.
-    pub(super) fn hold(&mut self, event: Happening) {
+    pub(super) fn hold(&mut self, event: TimedEvent) {
         self.waiting.push(event);
     }
 
-    pub(super) fn reached_events(&mut self) -> impl Iterator<Item = Happening> {
+    pub(super) fn reached_events(&mut self) -> impl Iterator<Item = TimedEvent> {
         let cursor = self.tick();
         self.waiting.extract_if(.., move |event| f64::from(event.tick) <= cursor)
     }
@@ -171,11 +171,11 @@ impl View {
         let change = if self.is_starved() { CUSHION_GROWTH } else { -CUSHION_DECAY };
         self.cushion = (self.cushion + change * elapsed).clamp(*CUSHION_TICKS.start(), *CUSHION_TICKS.end());
 
-        while self.frames.get(1).is_some_and(|(tick, _)| f64::from(*tick) <= self.cursor) {
-            self.frames.pop_front();
+        while self.snapshots.get(1).is_some_and(|(tick, _)| f64::from(*tick) <= self.cursor) {
+            self.snapshots.pop_front();
         }
-        let Some((from_tick, from)) = self.frames.front() else { return };
-        let (to_tick, to) = self.frames.get(1).unwrap_or(&self.frames[0]);
+        let Some((from_tick, from)) = self.snapshots.front() else { return };
+        let (to_tick, to) = self.snapshots.get(1).unwrap_or(&self.snapshots[0]);
         let share =
             ((self.cursor - f64::from(*from_tick)) / f64::from((to_tick - from_tick).max(1))).clamp(0.0, 1.0) as f32;
         self.poses = Pose::between(from, to, share);

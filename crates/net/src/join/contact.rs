@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::address::Address;
 use super::channel::{self, Channel, Role};
-use super::messages::{Hello, Order, Refusal, Welcome};
+use super::messages::{AdminCommand, Hello, Refusal, Welcome};
 use crate::protocol::MAX_RULES_BYTES;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,21 +23,21 @@ pub enum JoinError {
 
 /// A server, and the password or admin secret to show it.
 #[derive(Clone)]
-pub struct Contact {
+pub struct Endpoint {
     pub address: Address,
     pub secret: Option<String>,
 }
 
-impl Contact {
+impl Endpoint {
     /// Asks for a place. Also returns the connection: the game's packets go to its address, and the server keeps
     /// the place only while it is open.
     pub fn join(&self, hello: &Hello) -> Result<(Welcome, TcpStream), JoinError> {
         self.exchange(Role::Player, hello)
     }
 
-    /// Gives an admin's order, and returns what the server says to it.
-    pub fn order(&self, order: &Order) -> Result<String, JoinError> {
-        self.exchange(Role::Admin, order).map(|(reply, _)| reply)
+    /// Gives an admin command, and returns what the server says to it.
+    pub fn command(&self, command: &AdminCommand) -> Result<String, JoinError> {
+        self.exchange(Role::Admin, command).map(|(reply, _)| reply)
     }
 
     fn exchange<A: DeserializeOwned>(

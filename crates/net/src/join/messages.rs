@@ -32,7 +32,7 @@ pub struct Welcome {
 
 /// What only an admin may ask.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Order {
+pub enum AdminCommand {
     /// List who is playing.
     Players,
     Kick(String),
@@ -66,7 +66,7 @@ pub enum Refusal {
     WrongSecret,
     #[error("too many wrong passwords from this address; wait a minute")]
     TooManyGuesses,
-    #[error("it takes no admin's orders; start it with --admin-secret")]
+    #[error("it takes no admin commands; start it with --admin-secret")]
     NoAdmin,
     #[error(
         "it has no password, so yours cannot prove that it is the server you mean; \

@@ -1,4 +1,4 @@
-//! Joining, and admins' orders: each is one private exchange over TCP on the server's port. A player gets a connect
+//! Joining, and admin commands: each is one private exchange over TCP on the server's port. A player gets a connect
 //! token and the rules, or the reason why not. The game then runs over UDP, and the server's key never leaves it.
 
 mod address;
@@ -8,5 +8,5 @@ mod messages;
 
 pub use self::address::{Address, DEFAULT_PORT};
 pub use self::channel::{Channel, MAX_HELLO_BYTES, Role};
-pub use self::contact::{Contact, JoinError};
-pub use self::messages::{Answer, Hello, MAX_NAME_CHARS, Order, Refusal, Welcome, check_name};
+pub use self::contact::{Endpoint, JoinError};
+pub use self::messages::{AdminCommand, Answer, Hello, MAX_NAME_CHARS, Refusal, Welcome, check_name};

@@ -8,25 +8,25 @@ mod rules;
 use self::rules::ModeRules;
 use super::player::Player;
 use super::shots::Shots;
-use super::standing::{MatchMode, Phase, Standing, Winner};
+use super::state::{MatchMode, MatchState, Phase, Winner};
 use super::world::World;
 use super::{hits, spawn};
 use crate::event::PlayerId;
 use crate::time::{DT, Tick};
 
 fn rules_of(world: &World) -> &'static dyn ModeRules {
-    match world.standing.mode {
-        MatchMode::Brawl => &brawl::Brawl,
-        MatchMode::Rounds => &rounds::Rounds,
-        MatchMode::Practice => &practice::Practice,
+    match world.state.mode {
+        MatchMode::Brawl => &brawl::BrawlMode,
+        MatchMode::Rounds => &rounds::RoundsMode,
+        MatchMode::Practice => &practice::PracticeMode,
     }
 }
 
 /// Moves the match on from phase to phase.
 pub(super) fn referee(world: &mut World) {
-    let (mode, phase) = (rules_of(world), world.standing.phase);
+    let (mode, phase) = (rules_of(world), world.state.phase);
     // A live change may have lowered the wins that it takes.
-    if let Some(winner) = world.standing.winner_by_rounds(&world.rules)
+    if let Some(winner) = world.state.winner_by_rounds(&world.rules)
         && phase != Phase::Over(winner)
     {
         return finish(world, winner);
@@ -39,13 +39,13 @@ pub(super) fn referee(world: &mut World) {
         }
         Phase::Playing => {
             if let Some(winner) = mode.winner(world) {
-                world.standing.count_win(winner);
+                world.state.count_win(winner);
                 finish(world, winner);
             }
         }
         Phase::Over(_) => {
             mode.prepare(world);
-            if world.tick - world.standing.since >= Tick::from(world.rules.tuning.matches.pause.ticks()) {
+            if world.tick - world.state.since >= Tick::from(world.rules.tuning.matches.pause.ticks()) {
                 end_pause(world);
             }
         }
@@ -54,9 +54,9 @@ pub(super) fn referee(world: &mut World) {
 
 /// The ticks until everyone respawns, during a pause.
 pub(super) fn pause_left(world: &World) -> Option<u16> {
-    let elapsed = u16::try_from(world.tick - world.standing.since).unwrap_or(u16::MAX);
+    let elapsed = u16::try_from(world.tick - world.state.since).unwrap_or(u16::MAX);
     let left = world.rules.tuning.matches.pause.ticks().saturating_sub(elapsed).max(1);
-    matches!(world.standing.phase, Phase::Over(_)).then_some(left)
+    matches!(world.state.phase, Phase::Over(_)).then_some(left)
 }
 
 pub(super) fn team_for_newcomer(world: &World) -> Option<u8> {
@@ -65,7 +65,7 @@ pub(super) fn team_for_newcomer(world: &World) -> Option<u8> {
 
 /// Until first blood a new life is worth no more than any other, so those who are a little late still get one.
 pub(super) fn is_round_closed(world: &World) -> bool {
-    rules_of(world).has_one_life() && world.standing.phase == Phase::Playing && world.first_blood
+    rules_of(world).has_one_life() && world.state.phase == Phase::Playing && world.first_blood
 }
 
 /// Gives a newcomer its first life, unless it has to sit the round out.
@@ -80,7 +80,7 @@ pub(super) fn admit(world: &mut World, id: PlayerId) {
 }
 
 pub(super) fn score_death(world: &mut World, id: PlayerId, by: Option<PlayerId>) {
-    let scored = u16::from(rules_of(world).keeps_score() && world.standing.phase == Phase::Playing);
+    let scored = u16::from(rules_of(world).keeps_score() && world.state.phase == Phase::Playing);
     if let Some(killer) = by.and_then(|by| world.players.get_mut(&by)) {
         killer.profile.kills = killer.profile.kills.saturating_add(scored);
     }
@@ -94,7 +94,7 @@ pub(super) fn score_death(world: &mut World, id: PlayerId, by: Option<PlayerId>)
 
 /// The circle's damage is no hit: it neither slows nor spikes.
 pub(super) fn burn_outside_circle(world: &mut World) {
-    let Some(circle) = world.standing.circle(world.tick, &world.rules) else { return };
+    let Some(circle) = world.state.circle(world.tick, &world.rules) else { return };
     for id in world.ids(|player| player.is_standing() && circle.depth(player.hunter.pos) <= 0.0) {
         hits::hurt(world, id, world.rules.tuning.rounds.circle_damage * DT);
     }
@@ -102,7 +102,7 @@ pub(super) fn burn_outside_circle(world: &mut World) {
 
 /// Starts the clock and the score afresh.
 pub(super) fn reset(world: &mut World, mode: MatchMode) {
-    world.standing = Standing { since: world.tick, ..Standing::new(mode) };
+    world.state = MatchState { since: world.tick, ..MatchState::new(mode) };
     world.called_off = false;
     for player in world.players.values_mut() {
         player.profile.kills = 0;
@@ -142,16 +142,16 @@ fn finish(world: &mut World, winner: Winner) {
 
 fn end_pause(world: &mut World) {
     world.shots = Shots::default();
-    if world.called_off || world.standing.champion(&world.rules).is_some() {
+    if world.called_off || world.state.champion(&world.rules).is_some() {
         world.number = world.number.wrapping_add(1);
-        reset(world, world.standing.mode);
+        reset(world, world.state.mode);
     } else {
         enter(world, Phase::Waiting);
     }
 }
 
 fn enter(world: &mut World, phase: Phase) {
-    world.standing.phase = phase;
-    world.standing.since = world.tick;
+    world.state.phase = phase;
+    world.state.since = world.tick;
     world.first_blood = false;
 }

@@ -1,12 +1,12 @@
 //! No score and no end.
 
 use super::rules::ModeRules;
-use crate::game::standing::Winner;
+use crate::game::state::Winner;
 use crate::game::world::World;
 
-pub(super) struct Practice;
+pub(super) struct PracticeMode;
 
-impl ModeRules for Practice {
+impl ModeRules for PracticeMode {
     fn winner(&self, _: &World) -> Option<Winner> {
         None
     }

@@ -3,12 +3,12 @@
 use super::rules::ModeRules;
 use crate::game::player::Player;
 use crate::game::spawn;
-use crate::game::standing::Winner;
+use crate::game::state::Winner;
 use crate::game::world::World;
 
-pub(super) struct Rounds;
+pub(super) struct RoundsMode;
 
-impl ModeRules for Rounds {
+impl ModeRules for RoundsMode {
     fn winner(&self, world: &World) -> Option<Winner> {
         match [0, 1].map(|team| world.team(team).any(Player::is_standing)) {
             [true, true] => None,

@@ -1,6 +1,6 @@
 //! The questions that each mode answers.
 
-use crate::game::standing::Winner;
+use crate::game::state::Winner;
 use crate::game::world::World;
 
 pub(super) trait ModeRules {

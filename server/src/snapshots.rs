@@ -1,4 +1,4 @@
-//! What each client is shown of the others: the nearest poses, as differences from a frame that it has acknowledged,
+//! What each client is shown of the others: the nearest poses, as differences from a snapshot that it has acknowledged,
 //! and events repeated until it acknowledges them.
 
 use std::sync::Arc;
@@ -6,17 +6,17 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use lightyear::prelude::{ConnectionSystems, Link};
+use swoop_net::authoritative::AuthoritativeState;
 use swoop_net::datagram::Datagrams;
-use swoop_net::frame::{Frame, MAX_POSES, PackedPose};
-use swoop_net::truth::Truth;
+use swoop_net::snapshot::{MAX_POSES, PackedPose, Snapshot};
 use swoop_shared::event::{Event, PlayerId};
 use swoop_shared::game::{Cause, Intervention, Match, Player};
 use swoop_shared::hunter::Stance;
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::client::{Seat, Shown, Stream, Uplink};
-use crate::play::{Game, Play};
+use crate::authority::{Authority, Play};
+use crate::client::{ClientSlot, InputBuffer, Shown, SnapshotStream};
 
 /// Events further away than this are off any screen, and are not sent, except those that the kill feed needs.
 const EARSHOT: f32 = 40.0;
@@ -25,24 +25,24 @@ const UNCOMPARED_TICKS: Tick = TICK_HZ;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(FixedUpdate, queue_events.after(Play))
-        .add_systems(PostUpdate, send_frames.before(ConnectionSystems::Send));
+        .add_systems(PostUpdate, send_snapshots.before(ConnectionSystems::Send));
 }
 
 /// Where a client is looking. A spectator whose player has left watches the first, and one who is out for the
 /// round watches the first ally who stands.
-fn viewpoint(seat: &Seat, game: &Match) -> Vec3 {
-    let Some(focus) = seat.focus.and_then(|id| game.player(id)).or(game.players().next()) else { return Vec3::ZERO };
-    let out = focus.hunter.stance() == Stance::Dead && game.standing().circle(game.now(), game.rules()).is_some();
+fn viewpoint(slot: &ClientSlot, game: &Match) -> Vec3 {
+    let Some(focus) = slot.focus.and_then(|id| game.player(id)).or(game.players().next()) else { return Vec3::ZERO };
+    let out = focus.hunter.stance() == Stance::Dead && game.state().circle(game.now(), game.rules()).is_some();
     let ally = || game.players().find(|other| other.is_standing() && other.profile.is_ally(&focus.profile));
     out.then(ally).flatten().unwrap_or(focus).hunter.pos
 }
 
-fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {
-    let (game, tick) = (&game.game, game.game.now());
+fn queue_events(authority: Res<Authority>, mut slots: Query<(&ClientSlot, &mut SnapshotStream)>) {
+    let (game, tick) = (&authority.game, authority.game.now());
     let placed = |&(player, event): &(PlayerId, Event)| Some((player, event, game.player(player)?.hunter.pos));
     let events: Vec<(PlayerId, Event, Vec3)> = game.events().iter().filter_map(placed).collect();
-    for (seat, mut stream) in seats.iter_mut().filter(|_| !events.is_empty()) {
-        let (listener, own) = (viewpoint(seat, game), seat.player);
+    for (slot, mut stream) in slots.iter_mut().filter(|_| !events.is_empty()) {
+        let (listener, own) = (viewpoint(slot, game), slot.player);
         for &(player, event, origin) in &events {
             let news = matches!(event, Event::Death { .. } | Event::Downed | Event::Revive);
             // The start of another's attack shows in its pose.
@@ -54,13 +54,13 @@ fn queue_events(game: Res<Game>, mut seats: Query<(&Seat, &mut Stream)>) {
     }
 }
 
-fn send_frames(
+fn send_snapshots(
     time: Res<Time<Real>>,
-    game: Res<Game>,
+    authority: Res<Authority>,
     mut last_snapshot: Local<u64>,
-    mut seats: Query<(&Seat, &Uplink, &mut Stream, &mut Datagrams, &mut Link)>,
+    mut slots: Query<(&ClientSlot, &InputBuffer, &mut SnapshotStream, &mut Datagrams, &mut Link)>,
 ) {
-    let (snapshot_hz, game) = (game.config.snapshot_hz, &game.game);
+    let (snapshot_hz, game) = (authority.config.snapshot_hz, &authority.game);
     let (tick, tuning) = (game.now(), &game.rules().tuning);
     let snapshot = u64::from(tick) * u64::from(snapshot_hz) / u64::from(TICK_HZ);
     if std::mem::replace(&mut *last_snapshot, snapshot) == snapshot {
@@ -68,38 +68,38 @@ fn send_frames(
     }
     let poses: Vec<Pose> = game.players().map(|player| player.pose(tuning)).collect();
     let all: Arc<[PackedPose]> = poses.iter().map(|pose| PackedPose::from(*pose)).collect();
-    for (seat, uplink, mut stream, mut datagrams, mut link) in &mut seats {
-        let shown = Shown { all: Arc::clone(&all), places: nearest(&poses, viewpoint(seat, game), seat.player) };
+    for (slot, inputs, mut stream, mut datagrams, mut link) in &mut slots {
+        let shown = Shown { all: Arc::clone(&all), places: nearest(&poses, viewpoint(slot, game), slot.player) };
         let ((baseline_age, poses), events) = (stream.pack(tick, shown), stream.due_events(tick));
-        let own = seat.player.and_then(|player| game.player(player));
+        let own = slot.player.and_then(|player| game.player(player));
         let vitals = own.map(|own| own.vitals).unwrap_or_default();
-        let frame = Frame {
-            truth: own.and_then(|own| state_for(own, tick, uplink, stream.acknowledged)),
+        let snapshot = Snapshot {
+            state: own.and_then(|own| state_for(own, tick, inputs, stream.acknowledged)),
             health: vitals.health.ceil() as u32,
             bucket: (vitals.bucket / tuning.hit_slow.bucket * f32::from(u8::MAX)) as u8,
-            input_gap: uplink.longest_gap(),
+            input_gap: inputs.longest_gap(),
             baseline_age,
             poses,
             first_event: stream.first_event,
             events,
         };
-        datagrams.send(&mut link, time.elapsed(), tick, &frame);
+        datagrams.send(&mut link, time.elapsed(), tick, &snapshot);
     }
 }
 
 /// The player's state, unless its client has predicted it and the server has done nothing to it on this tick.
-fn state_for(own: &Player, tick: Tick, uplink: &Uplink, acknowledged: Option<Tick>) -> Option<Truth> {
-    if uplink.has_predicted(tick, &own.hunter) && own.interventions.iter().all(|done| done.tick < tick) {
+fn state_for(own: &Player, tick: Tick, inputs: &InputBuffer, acknowledged: Option<Tick>) -> Option<AuthoritativeState> {
+    if inputs.has_predicted(tick, &own.hunter) && own.interventions.iter().all(|done| done.tick < tick) {
         return None;
     }
     // New rules stay news until they arrive, which no snapshot acknowledges.
     let is_news = |done: &Intervention| {
         done.cause == Cause::RuleChange || acknowledged.is_none_or(|seen| done.tick + UNCOMPARED_TICKS > seen)
     };
-    Some(Truth { hunter: own.hunter, interventions: own.interventions.iter().filter(is_news).collect() })
+    Some(AuthoritativeState { hunter: own.hunter, interventions: own.interventions.iter().filter(is_news).collect() })
 }
 
-/// The places of as many poses as a frame holds, in order. A player's own is among them only while it is carried.
+/// The places of as many poses as a snapshot holds, in order. A player's own is among them only while it is carried.
 fn nearest(poses: &[Pose], viewpoint: Vec3, own: Option<PlayerId>) -> ArrayVec<u8, MAX_POSES> {
     let shown =
         (0..=u8::MAX).zip(poses).filter(|(_, pose)| Some(pose.id) != own || pose.marks.contains(Marks::CARRIED));

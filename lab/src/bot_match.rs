@@ -15,13 +15,13 @@ use swoop_shared::tuning::Skill;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::driver::BotDriver;
+use crate::invariants::Invariants;
+use crate::match_stats::MatchStats;
 use crate::stage::{Network, Stage};
 use crate::summary::{Percentiles, ServerSide, Summary};
-use crate::tally::Tally;
-use crate::watch::Watch;
 
 #[derive(Clone)]
-pub struct Bout {
+pub struct BotMatch {
     pub config: Config,
     pub players: usize,
     /// Without one, the bots play straight on the simulation.
@@ -35,7 +35,7 @@ pub struct Bout {
     pub record: Option<PathBuf>,
 }
 
-impl Bout {
+impl BotMatch {
     pub fn new(mut config: Config, players: usize, network: Option<Network>, ticks: u32) -> Self {
         config.routes.get_or_insert_with(|| Arc::new(Routes::survey(&config.rules)));
         Self { config, players, network, ticks, until_won: false, rival_skill: None, record: None }
@@ -57,12 +57,12 @@ impl Bout {
             let out = swoop_replay::create(path)?;
             recording = Some((Recorder::new(|| Ok(out), stage.game()), path));
         }
-        let (mut tally, mut watch, mut hash) = (Tally::default(), Watch::default(), Xxh3::new());
+        let (mut match_stats, mut invariants, mut hash) = (MatchStats::default(), Invariants::default(), Xxh3::new());
         let (mut frame_times, mut worst_error, mut ticks, began) = (Vec::new(), 0.0_f32, 0, Instant::now());
-        while ticks < self.ticks && (!self.until_won || tally.outcomes.winners.is_empty()) {
+        while ticks < self.ticks && (!self.until_won || match_stats.outcomes.winners.is_empty()) {
             stage.tick();
             let game = stage.game();
-            tally.read(game);
+            match_stats.read(game);
             if let Some((recorder, path)) = &mut recording {
                 recorder.record(game);
                 recorder.0.catch_up().map_err(|error| anyhow!(cannot_write(path, &error).0))?;
@@ -73,11 +73,11 @@ impl Bout {
             for (number, player) in
                 stage.ids.iter().enumerate().filter_map(|(number, id)| Some((number, game.player(*id)?)))
             {
-                watch.check_hunter(ticks, number, &player.hunter, game.rules());
+                invariants.check_hunter(ticks, number, &player.hunter, game.rules());
             }
             for (number, peer) in stage.peers().iter().enumerate() {
-                watch.check_client(ticks, number, &peer.client);
-                watch.check_drift(ticks, number, &peer.drift);
+                invariants.check_client(ticks, number, &peer.client);
+                invariants.check_drift(ticks, number, &peer.drift);
                 worst_error = worst_error.max(peer.drift.error);
             }
             frame_times.extend(stage.rig().map(|rig| rig.frame_time.as_secs_f64() * 1e6));
@@ -95,10 +95,10 @@ impl Bout {
             speedup: (TICK * ticks).div_duration_f64(began.elapsed()),
             server_tick_us: Percentiles::of(&mut frame_times),
             prediction_error_max_m: worst_error,
-            outcomes: tally.outcomes,
+            outcomes: match_stats.outcomes,
         };
         let summary = Summary::of_clients(stage.game().now() + 1 - ticks, ticks, self.players, &clients);
-        Ok(Summary { events: tally.events, server: Some(server), violations: watch.violations(), ..summary })
+        Ok(Summary { events: match_stats.events, server: Some(server), violations: invariants.violations(), ..summary })
     }
 
     /// Connects everyone, and only then starts the bots and the match's clock.
@@ -112,9 +112,9 @@ impl Bout {
             stage.driver(number).0 =
                 Some(Bot::new(Arc::clone(&routes), skill, false, config.seed.rotate_left(8) ^ number as u64));
         }
-        stage.game_mut().game.restart(config.mode);
-        stage.game_mut().add_npcs();
-        stage.game_mut().game.forget_events();
+        stage.authority_mut().game.restart(config.mode);
+        stage.authority_mut().add_npcs();
+        stage.authority_mut().game.forget_events();
         stage.reset_meters();
         Ok(stage)
     }

@@ -1,4 +1,4 @@
-//! Sends the server one [`Report`] for each frame that has news, and the player's requests.
+//! Sends the server one [`InputPacket`] for each frame that has news, and the player's requests.
 
 use bevy::prelude::*;
 use lightyear::prelude::{Connected, Link, MessageSender, MessageSystems, SyncSystems, SyncedLocalTimeline};
@@ -10,7 +10,7 @@ use super::session::Session;
 use super::view::View;
 use crate::datagram::Datagrams;
 use crate::inputs::MAX_INPUTS;
-use crate::protocol::{Reliable, Report, Request};
+use crate::protocol::{ClientMessage, InputPacket, Reliable};
 
 /// The tick that the last packet named.
 #[derive(Resource, Default)]
@@ -29,17 +29,17 @@ fn send(
     mut last: ResMut<LastSent>,
 ) {
     let played = timeline.map(|timeline| timeline.tick().0).filter(|tick| *tick == prediction.tick());
-    // Without inputs to send, the news is a frame to acknowledge.
+    // Without inputs to send, the news is a snapshot to acknowledge.
     let newest = played.unwrap_or(view.newest());
     let fresh = newest.abs_diff(std::mem::replace(&mut last.0, newest)) as usize;
     if fresh > 0 {
         let inputs = played.and_then(|_| prediction.claim((fresh - 1 + lead.copies).min(MAX_INPUTS)));
         let (mut link, mut datagrams) = link.into_inner();
-        datagrams.send(&mut link, time.elapsed(), newest, &Report { ack: view.ack(), inputs });
+        datagrams.send(&mut link, time.elapsed(), newest, &InputPacket { ack: view.ack(), inputs });
     }
 }
 
-fn send_requests(mut session: ResMut<Session>, mut sender: Single<&mut MessageSender<Request>, With<Connected>>) {
+fn send_requests(mut session: ResMut<Session>, mut sender: Single<&mut MessageSender<ClientMessage>, With<Connected>>) {
     for request in session.requests.drain(..) {
         sender.send::<Reliable>(request);
     }

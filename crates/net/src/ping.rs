@@ -16,17 +16,17 @@ const FIRST_GUESS: Duration = Duration::from_millis(250);
 
 /// Rides on a datagram. Times are milliseconds on the sender's clock, wrapping.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Beat {
+pub(super) struct Ping {
     sent: u16,
-    /// The last beat received, moved on by the time that it waited for this one.
+    /// The last ping received, moved on by the time that it waited for this one.
     echo: Option<u16>,
 }
 
 #[derive(Default)]
 pub struct RoundTrip {
-    next_beat: Duration,
-    /// The other end's clock less this one's, as the last beat had it.
-    heard: Option<u16>,
+    next_ping: Duration,
+    /// The other end's clock less this one's, as the last ping had it.
+    received: Option<u16>,
     samples: VecDeque<u16>,
     stats: Option<FinalStats>,
 }
@@ -40,19 +40,19 @@ impl RoundTrip {
         self.stats.clone().unwrap_or(FinalStats { rtt: FIRST_GUESS, jitter: Duration::ZERO })
     }
 
-    /// The beat to send, if one is due.
-    pub(super) fn beat(&mut self, now: Duration) -> Option<Beat> {
-        (now >= self.next_beat).then(|| {
-            self.next_beat = now + INTERVAL;
+    /// The ping to send, if one is due.
+    pub(super) fn ping(&mut self, now: Duration) -> Option<Ping> {
+        (now >= self.next_ping).then(|| {
+            self.next_ping = now + INTERVAL;
             let sent = now.as_millis() as u16;
-            Beat { sent, echo: self.heard.take().map(|offset| sent.wrapping_add(offset)) }
+            Ping { sent, echo: self.received.take().map(|offset| sent.wrapping_add(offset)) }
         })
     }
 
-    pub(super) fn hear(&mut self, beat: Beat, now: Duration) {
+    pub(super) fn hear(&mut self, ping: Ping, now: Duration) {
         let now = now.as_millis() as u16;
-        self.heard = Some(beat.sent.wrapping_sub(now));
-        if let Some(echo) = beat.echo {
+        self.received = Some(ping.sent.wrapping_sub(now));
+        if let Some(echo) = ping.echo {
             // Whole milliseconds on two clocks can round a short trip below zero.
             self.add(now.wrapping_sub(echo).cast_signed().max(0).cast_unsigned());
         }

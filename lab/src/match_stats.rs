@@ -42,7 +42,7 @@ impl Outcomes {
     }
 }
 
-pub struct Tally {
+pub struct MatchStats {
     pub events: BTreeMap<&'static str, u64>,
     pub outcomes: Outcomes,
     /// The ticks of the first and last hit of each fight under way, by victim.
@@ -51,13 +51,13 @@ pub struct Tally {
     samples: f64,
 }
 
-impl Default for Tally {
+impl Default for MatchStats {
     fn default() -> Self {
         Self { events: no_events(), outcomes: Outcomes::default(), fights: BTreeMap::new(), samples: 0.0 }
     }
 }
 
-impl Tally {
+impl MatchStats {
     /// Takes in the match's last tick.
     pub fn read(&mut self, game: &Match) {
         let (now, rules, outcomes) = (game.now(), game.rules(), &mut self.outcomes);
@@ -84,11 +84,11 @@ impl Tally {
         outcomes.fights_ended_in_an_escape +=
             self.fights.extract_if(.., |_, [_, last]| now - *last >= calm).count() as u64;
 
-        let standing = game.standing();
-        if standing.since == now {
+        let state = game.state();
+        if state.since == now {
             // A fight that the end of a round cuts short is neither a kill nor an escape.
             self.fights.clear();
-            outcomes.winners.extend(standing.champion(rules).map(|winner| match winner {
+            outcomes.winners.extend(state.champion(rules).map(|winner| match winner {
                 Winner::Player(id) => {
                     game.player(id).map_or("", |player| rules.tuning.hunter.name(player.profile.kit)).to_owned()
                 }

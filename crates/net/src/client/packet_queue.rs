@@ -12,7 +12,7 @@ use crate::packet::{MAX_BACKLOG, Toward, is_plausible};
 const IP_AND_UDP_BYTES: usize = 28;
 
 #[derive(Resource, Default)]
-pub struct Mailbox {
+pub struct PacketQueue {
     inbox: VecDeque<Bytes>,
     outbox: Vec<Bytes>,
     /// Totals, with IP and UDP headers.
@@ -20,7 +20,7 @@ pub struct Mailbox {
     pub bytes_up: usize,
 }
 
-impl Mailbox {
+impl PacketQueue {
     pub fn deliver(&mut self, packet: Bytes) {
         self.bytes_down += packet.len() + IP_AND_UDP_BYTES;
         if is_plausible(&packet, Toward::Client) {
@@ -41,15 +41,15 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, put_out.in_set(LinkSystems::Send));
 }
 
-fn take_in(mut mailbox: ResMut<Mailbox>, mut link: Single<&mut Link, With<Client>>) {
-    for packet in mailbox.inbox.drain(..) {
+fn take_in(mut packet_queue: ResMut<PacketQueue>, mut link: Single<&mut Link, With<Client>>) {
+    for packet in packet_queue.inbox.drain(..) {
         link.recv.push_raw(recv_payload_from_bytes(packet));
     }
 }
 
-fn put_out(mut mailbox: ResMut<Mailbox>, mut link: Single<&mut Link, With<Client>>) {
+fn put_out(mut packet_queue: ResMut<PacketQueue>, mut link: Single<&mut Link, With<Client>>) {
     for packet in link.send.drain() {
-        mailbox.bytes_up += packet.len() + IP_AND_UDP_BYTES;
-        mailbox.outbox.push(packet);
+        packet_queue.bytes_up += packet.len() + IP_AND_UDP_BYTES;
+        packet_queue.outbox.push(packet);
     }
 }

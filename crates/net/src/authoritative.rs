@@ -1,6 +1,6 @@
 //! A player's exact state, which the server sends only while its owner's prediction is wrong.
 //!
-//! With each input a client sends a [`Guess`] of the state that it will lead to. The server compares that with what
+//! With each input a client sends a [`Checksum`] of the state that it will lead to. The server compares that with what
 //! it played, so a wrong prediction is put right as soon as if every snapshot carried the state.
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use swoop_shared::time::Tick;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
-pub struct Truth {
+pub struct AuthoritativeState {
     pub hunter: Hunter,
     /// What the server has done to the hunter that its owner may not have heard of. It explains the difference.
     pub interventions: Vec<Intervention>,
@@ -18,19 +18,22 @@ pub struct Truth {
 
 /// Sixteen bits of a hash. It covers the tick, so a wrong state that passes by chance is caught on the next one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Guess(#[serde(with = "postcard::fixint::le")] u16);
+pub struct Checksum(#[serde(with = "postcard::fixint::le")] u16);
 
-impl Guess {
+impl Checksum {
     pub fn of(tick: Tick, hunter: &Hunter) -> Self {
         Self(fingerprint(&(tick, hunter)) as u16)
     }
 }
 
 /// Half of a hunter's bytes are idle timers. Each eight go as a mask, and then only those that are not zero.
-impl From<Truth> for Vec<u8> {
-    fn from(truth: Truth) -> Self {
-        let bytes = postcard::to_extend(&(truth.hunter, truth.interventions), Vec::with_capacity(size_of::<Truth>()));
-        let mut packed = Vec::with_capacity(size_of::<Truth>());
+impl From<AuthoritativeState> for Vec<u8> {
+    fn from(state: AuthoritativeState) -> Self {
+        let bytes = postcard::to_extend(
+            &(state.hunter, state.interventions),
+            Vec::with_capacity(size_of::<AuthoritativeState>()),
+        );
+        let mut packed = Vec::with_capacity(size_of::<AuthoritativeState>());
         for chunk in bytes.expect("it is plain data").chunks(8) {
             packed.push(chunk.iter().rev().fold(0, |mask, byte| mask << 1 | u8::from(*byte != 0)));
             packed.extend(chunk.iter().filter(|byte| **byte != 0));
@@ -39,7 +42,7 @@ impl From<Truth> for Vec<u8> {
     }
 }
 
-impl TryFrom<Vec<u8>> for Truth {
+impl TryFrom<Vec<u8>> for AuthoritativeState {
     type Error = postcard::Error;
 
     fn try_from(packed: Vec<u8>) -> Result<Self, postcard::Error> {

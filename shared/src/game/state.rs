@@ -38,7 +38,7 @@ pub enum Phase {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct MatchState {
     pub mode: MatchMode,
     pub phase: Phase,
     /// The tick on which the phase began.
@@ -61,7 +61,7 @@ impl Circle {
     }
 }
 
-impl Standing {
+impl MatchState {
     pub fn new(mode: MatchMode) -> Self {
         let phase = if mode == MatchMode::Rounds { Phase::Waiting } else { Phase::Playing };
         Self { mode, phase, since: 0, wins: [0; 2] }

@@ -23,7 +23,7 @@ const MAX_NOTICE_TICKS: Tick = 2 * TICK_HZ;
 pub struct Play;
 
 #[derive(Resource)]
-pub struct Game {
+pub struct Authority {
     pub game: Match,
     /// Its rules and mode are the newest announced.
     pub config: Config,
@@ -31,13 +31,13 @@ pub struct Game {
     /// The rules in force, as joining clients are given them.
     pub(crate) rules_text: Arc<RulesText>,
     /// The changes of rules that have been announced: the last to begin, and those that have yet to.
-    pub(crate) changes: VecDeque<Change>,
+    pub(crate) changes: VecDeque<RuleChange>,
     bots: BotRoster,
     surveyor: Option<Surveyor>,
     clients: usize,
 }
 
-pub(crate) struct Change {
+pub(crate) struct RuleChange {
     pub from: Tick,
     pub packed: PackedRules,
     rules: Arc<Rules>,
@@ -45,7 +45,7 @@ pub(crate) struct Change {
     new_match: bool,
 }
 
-impl Game {
+impl Authority {
     pub fn new(config: Config) -> Self {
         let none_yet = || config.surveys_in_background.then(|| Arc::new(Routes::empty()));
         let mut game = Self {
@@ -114,7 +114,7 @@ impl Game {
         let from = self.changes.back().map_or(earliest, |last| earliest.max(last.from + 1));
         self.config.rules = Arc::new(rules);
         let (rules, text) = (Arc::clone(&self.config.rules), Arc::new(text));
-        self.changes.push_back(Change { from, packed, rules, text, new_match });
+        self.changes.push_back(RuleChange { from, packed, rules, text, new_match });
         Ok(from)
     }
 
@@ -177,5 +177,5 @@ impl Game {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, (|mut game: ResMut<Game>| game.tick()).in_set(Play));
+    app.add_systems(FixedUpdate, (|mut authority: ResMut<Authority>| authority.tick()).in_set(Play));
 }

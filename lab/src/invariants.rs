@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use swoop_net::client::{Correction, Journal, Misprediction, Session, Status};
+use swoop_net::client::{Correction, FrameLog, Misprediction, Session, Status};
 use swoop_net::headless::Headless;
 use swoop_shared::body::Body;
 use swoop_shared::game::Cause;
@@ -21,14 +21,14 @@ const STUCK_TICKS: u32 = 15 * TICK_HZ;
 const DIVERGED_TICKS: u32 = 5 * TICK_HZ;
 
 #[derive(Default)]
-pub struct Watch {
+pub struct Invariants {
     /// Where each player has been lingering, and since which tick.
     anchors: BTreeMap<usize, (Vec3, u32)>,
     /// The first tick on which each player broke each invariant, and where.
     broken: BTreeMap<(usize, &'static str), (u32, String)>,
 }
 
-impl Watch {
+impl Invariants {
     pub fn check_hunter(&mut self, tick: u32, player: usize, hunter: &Hunter, rules: &Rules) {
         let anchor = self.anchors.entry(player).or_insert((hunter.pos, tick));
         if !hunter.stance().is_standing() || anchor.0.distance(hunter.pos) > STUCK_METRES {
@@ -52,7 +52,7 @@ impl Watch {
         if let Status::Lost(reason) = client.get::<Session>().status {
             self.note(tick, player, "lost its connection", reason.to_owned());
         }
-        let log = client.get::<Journal>();
+        let log = client.get::<FrameLog>();
         if let Some(Correction { cause: Cause::Unexplained, shift, field, .. }) = log.correction {
             let detail = format!("{:.3} m, first in `{field}`", shift.length());
             self.note(tick, player, "had an unexplained correction", detail);

@@ -17,7 +17,7 @@ use lightyear_serde::reader::{ReadInteger, Reader};
 
 use crate::datagram::{Datagrams, is_datagram};
 use crate::packet::{MAX_BACKLOG, MAX_PACKET_BYTES, Toward};
-use crate::protocol::{Notice, Reliable, Request};
+use crate::protocol::{ClientMessage, Reliable, ServerMessage};
 
 /// The length of the header of a packet of lightyear's channels, and the kinds that its first byte may name.
 const CHANNEL_HEADER_BYTES: usize = 13;
@@ -30,11 +30,11 @@ const MAX_CLIENT_MESSAGE_BYTES: usize = 16;
 
 /// Where packets are screened, in `PreUpdate`.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Screen;
+pub struct FilterSystems;
 
 /// What the other end may send.
-pub struct Customs {
-    pub lanes: [Lane; 2],
+pub struct PacketFilter {
+    pub rules: [MessageRule; 2],
     /// In a packet.
     pub max_messages: usize,
     pub max_message_bytes: usize,
@@ -42,13 +42,13 @@ pub struct Customs {
 
 /// One kind of message on one channel.
 #[derive(PartialEq)]
-pub struct Lane {
+pub struct MessageRule {
     pub channel: u16,
     pub message: u16,
     pub reliable: bool,
 }
 
-impl Lane {
+impl MessageRule {
     fn of<C: 'static, M: 'static>(world: &World) -> Self {
         let channel = world.resource::<ChannelRegistry>().get_net_from_kind(&ChannelKind(TypeId::of::<C>()));
         let message = world.resource::<MessageRegistry>().kind_map.net_id(&MessageKind::of::<M>());
@@ -57,16 +57,16 @@ impl Lane {
     }
 }
 
-impl Customs {
+impl PacketFilter {
     fn new(toward: Toward, world: &World) -> Self {
         match toward {
             Toward::Server => Self {
-                lanes: [Lane::of::<PingChannel, Ping>(world), Lane::of::<Reliable, Request>(world)],
+                rules: [MessageRule::of::<PingChannel, Ping>(world), MessageRule::of::<Reliable, ClientMessage>(world)],
                 max_messages: MAX_CLIENT_MESSAGES,
                 max_message_bytes: MAX_CLIENT_MESSAGE_BYTES,
             },
             Toward::Client => Self {
-                lanes: [Lane::of::<PingChannel, Pong>(world), Lane::of::<Reliable, Notice>(world)],
+                rules: [MessageRule::of::<PingChannel, Pong>(world), MessageRule::of::<Reliable, ServerMessage>(world)],
                 max_messages: usize::MAX,
                 max_message_bytes: MAX_PACKET_BYTES,
             },
@@ -84,7 +84,7 @@ impl Customs {
                 let bytes = Bytes::from_bytes(&mut reader).ok()?;
                 let (length, message) = (bytes.len(), u16::from_bytes(&mut Reader::from(bytes)).ok()?);
                 count += 1;
-                let known = self.lanes.contains(&Lane { channel, message, reliable: id.is_some() });
+                let known = self.rules.contains(&MessageRule { channel, message, reliable: id.is_some() });
                 (known && length <= self.max_message_bytes && count <= self.max_messages).then_some(())?;
             }
         }
@@ -96,14 +96,14 @@ impl Customs {
 pub(super) fn plugin(end: Toward) -> impl Plugin {
     move |app: &mut App| {
         app.register_required_components::<Link, Datagrams>();
-        let customs = Customs::new(end, app.world());
-        let screen = move |mut links: Query<(&mut Link, &mut Datagrams)>| {
+        let filter = PacketFilter::new(end, app.world());
+        let filter = move |mut links: Query<(&mut Link, &mut Datagrams)>| {
             for (mut link, mut datagrams) in &mut links {
                 datagrams.inbox.clear();
                 for newer in (0..link.recv.len()).rev() {
                     match link.recv.pop().filter(|_| newer < MAX_BACKLOG) {
                         Some(packet) if is_datagram(&packet) => datagrams.inbox.push(packet),
-                        Some(packet) if customs.check(&packet).is_some() => link.recv.push_raw(packet),
+                        Some(packet) if filter.check(&packet).is_some() => link.recv.push_raw(packet),
                         _ => {}
                     }
                 }
@@ -111,7 +111,7 @@ pub(super) fn plugin(end: Toward) -> impl Plugin {
         };
         app.add_systems(
             PreUpdate,
-            screen.in_set(Screen).after(ConnectionSystems::Receive).before(TransportSystems::Receive),
+            filter.in_set(FilterSystems).after(ConnectionSystems::Receive).before(TransportSystems::Receive),
         );
     }
 }

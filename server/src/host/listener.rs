@@ -13,7 +13,7 @@ use swoop_net::protocol::MAX_RULES_BYTES;
 
 use super::monitor::Monitor;
 use super::tcp::{self, Acceptor, lock};
-use crate::server::{Errand, Server};
+use crate::server::{Server, Task};
 
 /// The most wrong guesses from one address in a window, and the most that are remembered in all.
 const MAX_GUESSES_EACH: usize = 5;
@@ -24,7 +24,7 @@ const GUESS_WINDOW: Duration = Duration::from_secs(60);
 pub struct Secrets {
     /// Without one, anyone may join.
     pub password: Option<String>,
-    /// Without one, nobody may give orders.
+    /// Without one, nobody may give admin commands.
     pub admin: Option<String>,
 }
 
@@ -35,26 +35,26 @@ pub fn generate_secret() -> String {
     letters.map(|letter| char::from(*letter)).collect()
 }
 
-struct Door {
+struct Listener {
     secrets: Secrets,
     monitor: Arc<Monitor>,
-    errands: Sender<Errand>,
+    tasks: Sender<Task>,
     wrong_guesses: Mutex<Vec<(IpAddr, Instant)>>,
 }
 
-/// `address` is the listener's.
+/// `address` is the socket's.
 pub fn open(
-    listener: TcpListener,
+    socket: TcpListener,
     address: SocketAddr,
     secrets: Secrets,
     monitor: Arc<Monitor>,
-    errands: Sender<Errand>,
+    tasks: Sender<Task>,
 ) -> Acceptor {
-    let door = Door { secrets, monitor, errands, wrong_guesses: Mutex::default() };
-    tcp::accept(listener, address, move |stream, from| door.exchange(stream, from))
+    let listener = Listener { secrets, monitor, tasks, wrong_guesses: Mutex::default() };
+    tcp::accept(socket, address, move |stream, from| listener.exchange(stream, from))
 }
 
-impl Door {
+impl Listener {
     fn exchange(&self, stream: TcpStream, from: IpAddr) -> io::Result<()> {
         let secret = |role: Role| match role {
             Role::Player => Ok(self.secrets.password.as_deref()),
@@ -73,8 +73,8 @@ impl Door {
                 sent
             }
             Some((mut channel, Role::Admin)) => {
-                let order = channel.receive_sealed(MAX_RULES_BYTES)?;
-                channel.send_sealed(&self.ask(|server| server.obey(order))?)
+                let command = channel.receive_sealed(MAX_RULES_BYTES)?;
+                channel.send_sealed(&self.ask(|server| server.administer(command))?)
             }
             None => Ok(()),
         }
@@ -102,7 +102,7 @@ impl Door {
 
     fn ask<T: Send + 'static>(&self, question: impl FnOnce(&mut Server) -> T + Send + 'static) -> io::Result<T> {
         let (reply, answer) = channel();
-        drop(self.errands.send(Box::new(move |server| drop(reply.send(question(server))))));
+        drop(self.tasks.send(Box::new(move |server| drop(reply.send(question(server))))));
         answer.recv().map_err(io::Error::other)
     }
 }

@@ -10,15 +10,15 @@ use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::Tick;
 use swoop_shared::tuning::PartId;
 
+use crate::authoritative::AuthoritativeState;
 use crate::bits::{Packer, Unpacker};
-use crate::truth::Truth;
 
-/// The most poses and events in a frame. The poses always fit a packet. A frame that its events make too long, which
+/// The most poses and events in a snapshot. The poses always fit a packet. A snapshot that its events make too long, which
 /// takes poses sent whole from the arena's far corners, counts as lost.
 pub const MAX_POSES: usize = 32;
 pub const MAX_EVENTS: usize = 14;
 
-/// No frame is a difference from one older than this.
+/// No snapshot is a difference from one older than this.
 pub const MAX_BASELINE_AGE: Tick = 60;
 /// For the columns of [`PackedPose`].
 const ORDERS: [u32; 10] = [4, 3, 4, 2, 1, 1, 2, 0, 2, 5];
@@ -28,16 +28,16 @@ const STEPS_PER_METRE: f32 = 64.0;
 
 /// It shows the tick that its datagram names.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Frame {
-    /// The receiver's own state, unless it guessed that.
-    pub truth: Option<Truth>,
+pub struct Snapshot {
+    /// The receiver's own state, unless its checksum was right.
+    pub state: Option<AuthoritativeState>,
     /// The receiver's own health.
     pub health: u32,
     /// How full its hit-slow bucket is, in 255ths.
     pub bucket: u8,
     /// The longest recent run of the receiver's input packets that went missing. `None` until its inputs arrive.
     pub input_gap: Option<u8>,
-    /// The ticks back to the acknowledged frame that the poses are differences from, or 0 for none.
+    /// The ticks back to the acknowledged snapshot that the poses are differences from, or 0 for none.
     pub baseline_age: u8,
     /// The nearest hunters, by [`pack_poses`].
     pub poses: Vec<u8>,
@@ -48,9 +48,9 @@ pub struct Frame {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct NumberedEvent {
-    /// Its number, less the frame's `first_event`.
+    /// Its number, less the snapshot's `first_event`.
     pub index: u16,
-    /// The ticks from it to the frame.
+    /// The ticks from it to the snapshot.
     pub age: u16,
     pub player: PlayerId,
     pub event: Event,
@@ -90,7 +90,7 @@ impl From<PackedPose> for Pose {
     }
 }
 
-/// Packs poses as differences from those of an earlier frame. Both lists are in order of id.
+/// Packs poses as differences from those of an earlier snapshot. Both lists are in order of id.
 pub fn pack_poses<'a>(
     poses: impl ExactSizeIterator<Item = &'a PackedPose>,
     baseline: impl Iterator<Item = &'a PackedPose>,

@@ -5,43 +5,42 @@ use std::io;
 use std::sync::Arc;
 
 use swoop_output::Output;
-use swoop_replay::{Moment, Writer};
+use swoop_replay::{Frame, Writer};
 use swoop_shared::event::PlayerId;
-use swoop_shared::game::Board;
+use swoop_shared::game::Scoreboard;
 use swoop_shared::pose::Pose;
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
 
 use super::state::ClientState;
 
-const TAPE_TICKS: Tick = 30 * TICK_HZ;
+const BUFFER_TICKS: Tick = 30 * TICK_HZ;
 
 #[derive(Default)]
-pub struct Tape {
+pub struct ReplayBuffer {
     witness: Option<PlayerId>,
     /// The events and the predicted path.
-    moments: BTreeMap<Tick, Moment>,
-    /// The poses of the frames that came, and one's own as the server had it.
+    frames: BTreeMap<Tick, Frame>,
+    /// The poses of the snapshots that came, and one's own as the server had it.
     others: BTreeMap<Tick, Vec<Pose>>,
     own: BTreeMap<Tick, Vec<Pose>>,
     /// Each from the tick on which it changed.
-    states: BTreeMap<Tick, (Board, Arc<Rules>)>,
+    states: BTreeMap<Tick, (Scoreboard, Arc<Rules>)>,
 }
 
-impl Tape {
+impl ReplayBuffer {
     /// Takes in the client's last frame.
     pub fn read(&mut self, client: &ClientState) {
-        let (session, journal, view) = (&client.session, &client.log, &client.view);
+        let (session, log, view) = (&client.session, &client.log, &client.view);
         let now = view.tick() as Tick;
         let current = session.rules_at(now);
         let tuning = &current.tuning;
         self.witness = session.me;
-        self.others.extend(journal.frames.iter().cloned());
-        journal.path.iter().for_each(|(tick, pos)| self.moments.entry(*tick).or_default().predicted = Some(*pos));
-        journal
-            .heard
-            .iter()
-            .for_each(|heard| self.moments.entry(heard.tick).or_default().events.push((heard.player, heard.event)));
+        self.others.extend(log.snapshots.iter().cloned());
+        log.path.iter().for_each(|(tick, pos)| self.frames.entry(*tick).or_default().predicted = Some(*pos));
+        log.received.iter().for_each(|received| {
+            self.frames.entry(received.tick).or_default().events.push((received.player, received.event))
+        });
         if let Some((id, (tick, hunter))) = session.me.zip(client.prediction.confirmed()) {
             self.own.insert(
                 tick,
@@ -51,13 +50,13 @@ impl Tape {
         if self
             .states
             .last_key_value()
-            .is_none_or(|(_, (board, rules))| *board != session.board || !Arc::ptr_eq(rules, current))
+            .is_none_or(|(_, (scoreboard, rules))| *scoreboard != session.scoreboard || !Arc::ptr_eq(rules, current))
         {
-            self.states.insert(now, (session.board.clone(), Arc::clone(current)));
+            self.states.insert(now, (session.scoreboard.clone(), Arc::clone(current)));
         }
 
-        let first = now.saturating_sub(TAPE_TICKS);
-        forget_before(&mut self.moments, first);
+        let first = now.saturating_sub(BUFFER_TICKS);
+        forget_before(&mut self.frames, first);
         forget_before(&mut self.others, first);
         forget_before(&mut self.own, first);
         forget_before(&mut self.states, first);
@@ -72,11 +71,11 @@ impl Tape {
             .and_then(|(first, last)| Some((*first, *last, state(*first)?)))
             .ok_or_else(|| io::Error::other("nothing has been played yet"))?;
         let mut writer = Writer::new(|| Ok(out), Arc::clone(rules), first, self.witness, None);
-        for (tick, (board, rules)) in (first..=last).filter_map(|tick| Some((tick, state(tick)?))) {
+        for (tick, (scoreboard, rules)) in (first..=last).filter_map(|tick| Some((tick, state(tick)?))) {
             let others = poses_at(&self.others, tick).into_iter().filter(|pose| Some(pose.id) != self.witness);
             let poses = others.chain(poses_at(&self.own, tick)).collect();
-            let moment = Moment { poses, ..self.moments.get(&tick).cloned().unwrap_or_default() };
-            writer.push(moment, None, rules, board.roster.values(), &board.standing);
+            let frame = Frame { poses, ..self.frames.get(&tick).cloned().unwrap_or_default() };
+            writer.push(frame, None, rules, scoreboard.roster.values(), &scoreboard.state);
         }
         writer.finish()
     }
@@ -89,8 +88,8 @@ fn forget_before<T>(map: &mut BTreeMap<Tick, T>, tick: Tick) {
     }
 }
 
-fn poses_at(frames: &BTreeMap<Tick, Vec<Pose>>, tick: Tick) -> Vec<Pose> {
-    let Some((from_tick, from)) = frames.range(..=tick).next_back() else { return Vec::new() };
-    let (to_tick, to) = frames.range(tick..).next().unwrap_or((from_tick, from));
+fn poses_at(snapshots: &BTreeMap<Tick, Vec<Pose>>, tick: Tick) -> Vec<Pose> {
+    let Some((from_tick, from)) = snapshots.range(..=tick).next_back() else { return Vec::new() };
+    let (to_tick, to) = snapshots.range(tick..).next().unwrap_or((from_tick, from));
     Pose::between(from, to, (tick - from_tick) as f32 / (to_tick - from_tick).max(1) as f32)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use swoop_shared::event::{Event, PlayerId};
-use swoop_shared::game::{Bulletin, Command, Match, Player};
+use swoop_shared::game::{Command, Match, Player, ScoreboardUpdate};
 use swoop_shared::hunter::{Hunter, fingerprint};
 use swoop_shared::input::Input;
 use swoop_shared::math::Vec3;
@@ -13,11 +13,11 @@ use crate::pose::{self, SMOOTH_COLUMNS};
 
 /// The frames track.
 #[derive(Debug, Clone, Default)]
-pub struct Moment {
+pub struct Frame {
     pub poses: Vec<Pose>,
     pub events: Vec<(PlayerId, Event)>,
     /// A stretch's first tick has the whole board; later ones have its changes.
-    pub bulletins: Vec<Bulletin>,
+    pub updates: Vec<ScoreboardUpdate>,
     /// Where the witness's client first had itself on this tick.
     pub predicted: Option<Vec3>,
 }
@@ -71,49 +71,46 @@ fn sparse<'a, M: 'a, T: Clone + 'a, I: IntoIterator<Item = &'a T>>(
     ticks: &'a [M],
     items: impl Fn(&'a M) -> I,
 ) -> Sparse<T> {
-    (0..)
-        .zip(ticks)
-        .flat_map(|(tick, moment)| items(moment).into_iter().map(move |item| (tick, item.clone())))
-        .collect()
+    (0..).zip(ticks).flat_map(|(tick, frame)| items(frame).into_iter().map(move |item| (tick, item.clone()))).collect()
 }
 
 fn spread<M, T>(items: Sparse<T>, ticks: &mut [M], put: impl Fn(&mut M, T)) -> Option<()> {
-    items.into_iter().try_for_each(|(tick, item)| ticks.get_mut(usize::from(tick)).map(|moment| put(moment, item)))
+    items.into_iter().try_for_each(|(tick, item)| ticks.get_mut(usize::from(tick)).map(|frame| put(frame, item)))
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Frames {
+pub(super) struct FrameColumns {
     poses: Columns,
     events: Sparse<(PlayerId, Event)>,
-    bulletins: Sparse<Bulletin>,
+    updates: Sparse<ScoreboardUpdate>,
     predicted: Sparse<Vec3>,
 }
 
-impl Frames {
-    pub fn pack(moments: &[Moment]) -> Self {
-        let rows = moments.iter().map(|moment| moment.poses.iter().map(pose::to_row));
+impl FrameColumns {
+    pub fn pack(frames: &[Frame]) -> Self {
+        let rows = frames.iter().map(|frame| frame.poses.iter().map(pose::to_row));
         Self {
             poses: Columns::pack(rows, SMOOTH_COLUMNS),
-            events: sparse(moments, |moment| &moment.events),
-            bulletins: sparse(moments, |moment| &moment.bulletins),
-            predicted: sparse(moments, |moment| &moment.predicted),
+            events: sparse(frames, |frame| &frame.events),
+            updates: sparse(frames, |frame| &frame.updates),
+            predicted: sparse(frames, |frame| &frame.predicted),
         }
     }
 
-    pub fn unpack(self, ticks: usize) -> Option<Vec<Moment>> {
+    pub fn unpack(self, ticks: usize) -> Option<Vec<Frame>> {
         let poses = |rows: Vec<_>| rows.into_iter().map(pose::from_row).collect();
         let rows = self.poses.unpack(ticks, SMOOTH_COLUMNS)?;
-        let mut moments: Vec<Moment> =
-            rows.into_iter().map(|rows| Moment { poses: poses(rows), ..Moment::default() }).collect();
-        spread(self.events, &mut moments, |moment, event| moment.events.push(event))?;
-        spread(self.bulletins, &mut moments, |moment, bulletin| moment.bulletins.push(bulletin))?;
-        spread(self.predicted, &mut moments, |moment, pos| moment.predicted = Some(pos))?;
-        Some(moments)
+        let mut frames: Vec<Frame> =
+            rows.into_iter().map(|rows| Frame { poses: poses(rows), ..Frame::default() }).collect();
+        spread(self.events, &mut frames, |frame, event| frame.events.push(event))?;
+        spread(self.updates, &mut frames, |frame, update| frame.updates.push(update))?;
+        spread(self.predicted, &mut frames, |frame, pos| frame.predicted = Some(pos))?;
+        Some(frames)
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Inputs {
+pub(super) struct InputColumns {
     inputs: Columns,
     commands: Sparse<Command>,
 }
@@ -122,7 +119,7 @@ pub(super) struct Inputs {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checksums(Vec<Vec<u8>>);
 
-impl Inputs {
+impl InputColumns {
     pub fn pack(ticks: &[Applied]) -> (Self, Checksums) {
         let rows = ticks.iter().map(|applied| applied.inputs.iter().map(|(id, input)| (*id, input.columns())));
         let width = ticks.iter().map(|applied| applied.checksums.len()).max().unwrap_or(0);

@@ -1,0 +1,73 @@
+//! Carries out admin commands.
+
+use bevy::prelude::*;
+use swoop_net::join::AdminCommand;
+use swoop_shared::arena::Arena;
+use swoop_shared::event::PlayerId;
+use swoop_shared::file::{FileError, Source};
+use swoop_shared::game::{Command, Entry, Phase, Player};
+use swoop_shared::rules::Rules;
+
+use crate::authority::Authority;
+use crate::client::ClientSlot;
+use crate::{admission, names};
+
+/// Returns what to tell the admin.
+pub fn administer(command: AdminCommand, world: &mut World) -> Result<String, FileError> {
+    let mut slots = world.query::<(Entity, &ClientSlot)>();
+    let clients: Vec<(Entity, String)> = slots.iter(world).map(|(link, slot)| (link, slot.name.clone())).collect();
+    let mut authority = world.resource_mut::<Authority>();
+    let current = Rules::clone(&authority.config.rules);
+    let announced = |from: u32| format!("the new rules apply from tick {from}");
+    match command {
+        AdminCommand::Players => Ok(clients.iter().map(|(_, name)| name.as_str()).collect::<Vec<&str>>().join("\n")),
+        AdminCommand::Kick(name) => {
+            let links: Vec<Entity> = clients
+                .iter()
+                .filter(|(_, other)| names::likeness(other) == names::likeness(&name))
+                .map(|(link, _)| *link)
+                .collect();
+            links.iter().for_each(|link| admission::kick(*link, world));
+            (!links.is_empty())
+                .then(|| format!("removed {name:?}"))
+                .ok_or_else(|| FileError(format!("no client is called {name:?}")))
+        }
+        AdminCommand::Arena(text) => {
+            let arena = Arena::read_for_match(&Source::new("the arena", text))?;
+            authority.change_rules(Rules { arena, ..current }, true).map(announced)
+        }
+        AdminCommand::Tune(text) => {
+            let source = Source::new("the tuning", text);
+            let (tuning, mut reply) = current.tuning.overlaid_by_table(&source, &[], source.table()?)?;
+            reply.push(announced(authority.change_rules(Rules { tuning, ..current }, false)?));
+            Ok(reply.join("\n"))
+        }
+        AdminCommand::Mode(mode) => {
+            authority.new_match(mode);
+            Ok(format!("the next match is {mode}"))
+        }
+        AdminCommand::Place { player, hunter, at } => {
+            place(&mut authority, player, &hunter, at).map(|()| "placed".to_owned())
+        }
+    }
+}
+
+fn place(authority: &mut Authority, id: PlayerId, hunter: &str, at: Option<Vec3>) -> Result<(), FileError> {
+    let kit = authority.config.rules.tuning.find_playable(hunter).map_err(FileError)?;
+    let player: &Player = authority.game.player(id).ok_or_else(|| FileError("that player has left".to_owned()))?;
+    if authority.game.is_round_closed() {
+        return Err(FileError("that would be a second life in this round; wait for the next".to_owned()));
+    }
+    let here = player.is_standing().then_some(player.hunter.pos);
+    let (home, notice) = (at.filter(|at| at.is_finite()).or(here), player.lead() + 2);
+    if matches!(authority.game.state().phase, Phase::Over(_)) {
+        authority.game.choose_hunter(id, kit);
+        return Ok(());
+    }
+    authority.game.recast(id, Entry { kit, home, ..Entry::default() }, Vec3::ZERO, notice);
+    // A station stays the place to respawn at. A change of hunter on the spot does not.
+    if at.is_none() {
+        authority.game.command(Command::ForgetHome(id));
+    }
+    Ok(())
+}
