@@ -167,7 +167,7 @@ fn write(mut out: Output, header: &Header, jobs: &Receiver<Job>, backlog: &Atomi
     let mut compressor = zstd::bulk::Compressor::new(COMPRESSION_LEVEL)?;
     compressor.include_checksum(true)?;
     out.write_all(&[&REPLAY_MAGIC[..], &FORMAT.to_le_bytes()].concat())?;
-    let mut put = |part: Chunk| out.write_all(&encode(&part)?);
+    let mut put = |chunk: Chunk| out.write_all(&encode(&chunk)?);
 
     put(Chunk::Header(&compressor.compress(&serde_json::to_vec(header)?)?))?;
     for job in jobs {
@@ -175,10 +175,10 @@ fn write(mut out: Output, header: &Header, jobs: &Receiver<Job>, backlog: &Atomi
             Job::Rules(rules) => put(Chunk::Rules(&compressor.compress(&encode(&rules.text())?)?))?,
             Job::Stretch(frames, applied) => {
                 let (inputs, checksums) = InputColumns::pack(&applied);
-                let frames = compressor.compress(&encode(&FrameColumns::pack(&frames))?)?;
+                let packed = compressor.compress(&encode(&FrameColumns::pack(&frames))?)?;
                 let inputs = [compressor.compress(&encode(&inputs)?)?, compressor.compress(&encode(&checksums)?)?];
                 let inputs = (!applied.is_empty()).then_some([&inputs[0][..], &inputs[1][..]]);
-                put(Chunk::Stretch { ticks: frames.len() as u16, frames: &frames, inputs })?;
+                put(Chunk::Stretch { ticks: frames.len() as u16, frames: &packed, inputs })?;
                 backlog.fetch_sub(frames.len(), Ordering::Relaxed);
             }
             Job::End => return put(Chunk::End).and_then(|()| out.commit()),
