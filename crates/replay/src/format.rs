@@ -24,7 +24,8 @@ pub struct Header {
     /// The player whose client saved it. Such a replay has that client's predicted path, and no inputs.
     pub witness: Option<PlayerId>,
     /// The match before tick 0, in a replay with inputs.
-    pub snapshot: Option<String>,
+    #[serde(rename = "snapshot")]
+    pub saved_match: Option<String>,
     /// What each checksum of a tick covers.
     pub fields: Vec<String>,
 }

@@ -51,11 +51,11 @@ impl<'a> Rerun<'a> {
     /// `rules` are the replay's own, unless the point is to see where others would differ.
     pub fn new(replay: &'a Replay, rules: Arc<Rules>) -> Result<Self, FileError> {
         let name = &replay.name;
-        let snapshot = replay.header.snapshot.as_ref();
-        let snapshot = snapshot.ok_or_else(|| {
+        let saved_match = replay.header.saved_match.as_ref();
+        let saved_match = saved_match.ok_or_else(|| {
             FileError(format!("{name} was saved by a client and holds no inputs; use a server's recording"))
         })?;
-        let game = Match::resume(snapshot, rules)
+        let game = Match::resume(saved_match, rules)
             .map_err(|why| FileError(format!("{name}: its first state cannot be used: {why}")))?;
         Ok(Self { replay, game, tick: 0, ahead: Vec::new().into_iter() })
     }

@@ -55,7 +55,7 @@ impl Writer {
         rules: Arc<Rules>,
         first_tick: Tick,
         witness: Option<PlayerId>,
-        snapshot: Option<String>,
+        saved_match: Option<String>,
     ) -> Self {
         let ((jobs, queue), (report, outcome)) = (channel(), channel());
         let (release, fields) = (env!("CARGO_PKG_VERSION").to_owned(), Applied::fields().map(str::to_owned).collect());
@@ -63,7 +63,7 @@ impl Writer {
         let unwritten = Arc::clone(&backlog);
         // A thread that cannot start drops `report`, which `outcome` takes for an error.
         drop(thread::Builder::new().spawn(move || {
-            let header = Header { release, first_tick, rules: first_rules.text(), witness, snapshot, fields };
+            let header = Header { release, first_tick, rules: first_rules.text(), witness, saved_match, fields };
             report.send(open().map_err(io::Error::other).and_then(|out| write(out, &header, &queue, &unwritten)))
         }));
         let (scoreboard, frames, applied) = Default::default();

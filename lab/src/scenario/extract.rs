@@ -51,7 +51,7 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
 
     let (rules, last) = (Arc::clone(rerun.game.rules()), to.min(length - 1) - from);
     let mut resume =
-        Resume { snapshot: serde_json::from_str(&rerun.game.save())?, ids: Vec::new(), commands: Vec::new() };
+        Resume { saved_match: serde_json::from_str(&rerun.game.save())?, ids: Vec::new(), commands: Vec::new() };
     let mut cast: BTreeMap<PlayerId, Cast> =
         rerun.game.players().map(|player| (player.id(), Cast::new(player, &rerun.game))).collect();
     for tick in 0..=last {

@@ -12,7 +12,8 @@ use swoop_shared::time::Tick;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Resume {
     /// The whole match before the first tick: timers, health, shots in flight.
-    pub snapshot: serde_json::Value,
+    #[serde(rename = "snapshot")]
+    pub saved_match: serde_json::Value,
     /// Each player's id in it.
     pub ids: Vec<PlayerId>,
     /// Joining, leaving and the like, each before its tick.
@@ -21,6 +22,6 @@ pub struct Resume {
 
 impl Resume {
     pub(super) fn game(&self, rules: &Arc<Rules>) -> Result<Match, String> {
-        Match::resume(&self.snapshot.to_string(), Arc::clone(rules))
+        Match::resume(&self.saved_match.to_string(), Arc::clone(rules))
     }
 }
