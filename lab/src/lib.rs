@@ -9,7 +9,8 @@
 //! use swoop_shared::{game::MatchMode, rules::Rules};
 //!
 //! let mut rig = Rig::new(Config::new(Arc::new(Rules::load("playground", None)?), MatchMode::Practice));
-//! rig.join(Hello::default(), Reflex::runner(), "cable".parse().unwrap())?;
+//! let hello = Hello { name: "Runner".to_owned(), ..Hello::default() };
+//! rig.join(hello, Reflex::runner(), "cable".parse().unwrap())?;
 //! rig.sync()?;
 //! rig.run(60);
 //! assert_eq!(rig.peers[0].drift.wrong_ticks, 0);

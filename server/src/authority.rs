@@ -13,9 +13,10 @@ use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::{TICK_HZ, Tick};
 use swoop_shared::tuning::Skill;
 
-use crate::channels::MAX_WAIT_TICKS;
 use crate::{Config, Recording};
 
+/// The longest that a message, or its repeat, waits to be sent.
+pub const MAX_WAIT_TICKS: Tick = 3;
 /// The longest notice of a change of rules.
 const MAX_NOTICE_TICKS: Tick = 2 * TICK_HZ;
 

@@ -9,10 +9,7 @@ use lightyear_sync::ping::plugin::PingSystems;
 use swoop_net::filter::FilterSystems;
 use swoop_shared::time::Tick;
 
-use crate::authority::Authority;
-
-/// The longest that a message, or its repeat, waits to be sent.
-pub const MAX_WAIT_TICKS: Tick = 3;
+use crate::authority::{Authority, MAX_WAIT_TICKS};
 
 #[derive(Resource, Default)]
 pub struct Channels {

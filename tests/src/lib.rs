@@ -1,9 +1,13 @@
 //! What the crates' tests share. It starts Swoop's real binaries, and ends each one that it started.
+//! It also damages what readers are given:
 //!
 //! ```
-//! let usage = swoop_tests::binary("swoop-lab").arg("--help").output()?;
-//! assert!(String::from_utf8_lossy(&usage.stdout).contains("Usage: swoop-lab"));
-//! # std::io::Result::Ok(())
+//! use swoop_shared::{file::Source, tuning::Tuning};
+//! use swoop_tests::damage::{NAME, assert_survives};
+//!
+//! assert_survives(100, b"glider.speed = 9", |bytes| {
+//!     Tuning::default().overlaid(&Source::new(NAME, String::from_utf8_lossy(bytes))).map(drop)
+//! });
 //! ```
 
 pub mod damage;
