@@ -74,7 +74,7 @@ impl Args {
 
     pub fn plan_for(&self, destination: Destination, settings: &Settings, spectate: bool) -> Plan {
         let hello = Hello { name: self.name.clone().unwrap_or(settings.name.clone()), hunter: None, spectate };
-        Plan { destination, hello, favourite: settings.hunter.clone(), link: self.link }
+        Plan { destination, hello, favourite: settings.hunter.clone(), link: self.link.clone() }
     }
 
     pub fn server(&self, address: Address) -> Destination {

@@ -44,7 +44,7 @@ impl Joined {
                 (contact, server.secrets.admin.clone(), Some(server))
             }
         };
-        let join = |hello: &Hello| Connection::open(&contact, hello, plan.link, rand::random());
+        let join = |hello: &Hello| Connection::open(&contact, hello, &plan.link, rand::random());
         let hunter = plan.hello.hunter.clone().or(Some(plan.favourite.clone()));
         let connection = match join(&Hello { hunter, ..plan.hello.clone() }) {
             Err(JoinError::Refused(_, Refusal::Invalid(_))) if plan.hello.hunter.is_none() => join(&plan.hello),

@@ -14,11 +14,13 @@ use swoop_shared::time::{TICK, TICK_HZ};
 use swoop_shared::tuning::Skill;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::by_player::Figures;
 use crate::driver::BotDriver;
 use crate::invariants::Invariants;
+use crate::lag::LagMeter;
 use crate::match_stats::MatchStats;
 use crate::stage::{Network, Stage};
-use crate::summary::{Percentiles, ServerSide, Summary};
+use crate::summary::{Percentiles, ServerSide, Summary, player_figures};
 
 #[derive(Clone)]
 pub struct BotMatch {
@@ -59,10 +61,12 @@ impl BotMatch {
         }
         let (mut match_stats, mut invariants, mut hash) = (MatchStats::default(), Invariants::default(), Xxh3::new());
         let (mut frame_times, mut worst_error, mut ticks, began) = (Vec::new(), 0.0_f32, 0, Instant::now());
+        let (mut lag, mut figures) = (LagMeter::default(), vec![Figures::default(); self.players]);
         while ticks < self.ticks && (!self.until_won || match_stats.outcomes.winners.is_empty()) {
             stage.tick();
             let game = stage.game();
             match_stats.read(game);
+            lag.read(game, &stage.ids);
             if let Some((recorder, path)) = &mut recording {
                 recorder.record(game);
                 recorder.0.catch_up().map_err(|error| anyhow!(cannot_write(path, &error).0))?;
@@ -74,6 +78,8 @@ impl BotMatch {
                 stage.ids.iter().enumerate().filter_map(|(number, id)| Some((number, game.player(*id)?)))
             {
                 invariants.check_hunter(ticks, number, &player.hunter, game.rules());
+                figures[number].count_tick(player.published());
+                game.events().iter().for_each(|(subject, event)| figures[number].count(player.id(), *subject, *event));
             }
             for (number, peer) in stage.peers().iter().enumerate() {
                 invariants.check_client(ticks, number, &peer.client);
@@ -90,15 +96,25 @@ impl BotMatch {
         }
 
         let clients: Vec<_> = stage.peers().iter().map(|peer| (&peer.client, &peer.meter)).collect();
+        let waiting_share = lag.waiting_share();
         let server = ServerSide {
             state_hash: format!("{:016x}", hash.digest()),
             speedup: (TICK * ticks).div_duration_f64(began.elapsed()),
             server_tick_us: Percentiles::of(&mut frame_times),
             prediction_error_max_m: worst_error,
+            lag: lag.costs(),
             outcomes: match_stats.outcomes,
         };
         let summary = Summary::of_clients(stage.game().now() + 1 - ticks, ticks, self.players, &clients);
-        Ok(Summary { events: match_stats.events, server: Some(server), violations: invariants.violations(), ..summary })
+        let game = stage.game();
+        let by_player = figures.into_iter().enumerate().map(|(player, figures)| {
+            let kit = game.player(stage.ids[player]).map_or(0, |player| player.profile.kit);
+            let link = self.network.as_ref().map(|network| network.link_of(player));
+            let meter = stage.peers().get(player).map(|peer| &peer.meter);
+            player_figures(player, game.rules().tuning.hunter.name(kit), link, figures, meter)
+        });
+        let (events, by_player, violations) = (match_stats.events, by_player.collect(), invariants.violations());
+        Ok(Summary { events, waiting_share, by_player, server: Some(server), violations, ..summary })
     }
 
     /// Connects everyone, and only then starts the bots and the match's clock.

@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bot_match::BotMatch;
+use crate::by_player::{Group, grouped};
 use crate::match_stats::no_events;
+use crate::stage::Network;
 use crate::stats::ratio;
 use crate::summary::{Summary, list_counts};
 
@@ -23,13 +25,22 @@ pub struct League {
     pub unforced_falls: f64,
     /// The share of fights that ended in a kill rather than an escape.
     pub fights_concluded: f64,
+    pub by_hunter: BTreeMap<String, Group>,
+    pub by_link: BTreeMap<String, Group>,
     pub violations: Vec<String>,
 }
 
-/// Plays `bot_match` once with each seed from its own on, using every core.
+/// Plays `bot_match` once with each seed from its own on, using every core. The links move on by one player each time,
+/// so that no hunter always has the same.
 pub fn play(bot_match: &BotMatch, seeds: u64, progress: &ProgressBar) -> Result<Vec<Summary>> {
-    let play_one =
-        |offset: u64| bot_match.with_seed(bot_match.config.seed.wrapping_add(offset)).run(&ProgressBar::hidden());
+    let play_one = |offset: u64| {
+        let mut bot_match = bot_match.with_seed(bot_match.config.seed.wrapping_add(offset));
+        if let Some(Network { links, .. }) = &mut bot_match.network {
+            let turns = offset as usize % links.len();
+            links.rotate_left(turns);
+        }
+        bot_match.run(&ProgressBar::hidden())
+    };
     (0..seeds).into_par_iter().map(play_one).inspect(|_| progress.inc(1)).collect()
 }
 
@@ -50,7 +61,10 @@ impl League {
             kills += outcomes.fights_ended_in_a_kill;
             escapes += outcomes.fights_ended_in_an_escape;
         }
+        let players = summaries.iter().flat_map(|summary| &summary.by_player);
         Self {
+            by_hunter: grouped(players.clone(), |player| &player.hunter),
+            by_link: grouped(players, |player| &player.link),
             matches: summaries.len(),
             unforced_falls: ratio(falls as f64, events["death"] as f64),
             fights_concluded: ratio(kills as f64, (kills + escapes) as f64),
@@ -67,6 +81,9 @@ impl Display for League {
         writeln!(out, "wins            {}", list_counts(&self.wins))?;
         writeln!(out, "unforced falls  {:.1}% of deaths", self.unforced_falls * 100.0)?;
         writeln!(out, "fights          {:.1}% ended in a kill", self.fights_concluded * 100.0)?;
+        for (name, group) in self.by_hunter.iter().chain(&self.by_link) {
+            writeln!(out, "{:<15} {}", name.escape_debug().to_string(), group.figures)?;
+        }
         writeln!(out, "events          {}", list_counts(&self.events))?;
         write!(out, "violations      {}", self.violations.len())
     }

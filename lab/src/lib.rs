@@ -19,10 +19,12 @@
 
 pub mod bench;
 pub mod bot_match;
+pub mod by_player;
 pub mod check;
 pub mod compare;
 pub mod driver;
 pub mod invariants;
+pub mod lag;
 pub mod league;
 pub mod match_stats;
 pub mod meter;

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use swoop_net::client::{Correction, FrameLog, PacketQueue, Session, View};
+use swoop_net::client::{Correction, Delays, FrameLog, PacketQueue, Prediction, Session, View};
 use swoop_net::headless::Headless;
-use swoop_shared::hunter::{Hunter, Mode};
+use swoop_shared::game::Player;
+use swoop_shared::hunter::Mode;
 use swoop_shared::math::Vec3;
 use swoop_shared::time::Tick;
+
+use crate::by_player::Figures;
 
 /// A prediction further than this from the server's position, in metres, is wrong.
 pub const WRONG: f32 = 0.01;
@@ -21,6 +24,12 @@ pub struct Meter {
     pub events: BTreeMap<&'static str, u64>,
     /// The sum over the frames, in milliseconds.
     pub rtt_ms: f64,
+    /// The frames on which the server was waiting for this client.
+    pub waiting_frames: u32,
+    /// The sums over the frames.
+    pub delays: Delays,
+    /// What it could hear of its own fights.
+    pub figures: Figures,
     pub bytes_down: usize,
     pub bytes_up: usize,
     /// The packet queue's totals on the last frame.
@@ -35,6 +44,12 @@ impl Meter {
         self.corrections.extend(log.correction);
         let own = log.received.iter().filter(|received| Some(received.player) == client.get::<Session>().me);
         own.for_each(|received| *self.events.entry(received.event.name()).or_default() += 1);
+        self.waiting_frames += u32::from(client.get::<View>().behind() > 0);
+        self.delays = self.delays.combine(Delays::of(client.get(), client.get(), client.get()), |sum, more| sum + more);
+        if let Some(me) = client.get::<Session>().me {
+            log.received.iter().for_each(|timed| self.figures.count(me, timed.player, timed.event));
+        }
+        client.get::<Prediction>().hunter().into_iter().for_each(|hunter| self.figures.count_tick(hunter));
         self.rtt_ms += client.get::<Session>().round_trip.unwrap_or_default().as_secs_f64() * 1000.0;
         if let Some((down, up)) = self.totals.replace((packet_queue.bytes_down, packet_queue.bytes_up)) {
             self.bytes_down += packet_queue.bytes_down - down;
@@ -50,12 +65,19 @@ impl Meter {
 pub struct Drift {
     /// The predictions that the server has yet to reach.
     ahead: VecDeque<(Tick, Vec3)>,
-    /// The first prediction of the server's last tick.
-    pub predicted: Option<Vec3>,
-    /// How far off that was.
+    /// The inputs that the server's last tick played.
+    pub compared: Vec<Comparison>,
+    /// How far off the worst of those was.
     pub error: f32,
     /// For how many ticks in a row the prediction has been wrong or missing.
     pub wrong_ticks: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Comparison {
+    pub tick: Tick,
+    pub predicted: Option<Vec3>,
+    pub actual: Vec3,
 }
 
 impl Drift {
@@ -68,11 +90,22 @@ impl Drift {
         }
     }
 
-    pub fn compare(&mut self, now: Tick, hunter: &Hunter) {
-        while self.ahead.pop_front_if(|(tick, _)| *tick < now).is_some() {}
-        self.predicted = self.ahead.front().filter(|(tick, _)| *tick == now).map(|(_, pos)| *pos);
-        let carried = hunter.mode == Mode::Downed { carried: true };
-        self.error = self.predicted.filter(|_| !carried).map_or(0.0, |pos| pos.distance(hunter.pos));
-        self.wrong_ticks = if self.error > WRONG || self.predicted.is_none() { self.wrong_ticks + 1 } else { 0 };
+    pub fn compare(&mut self, player: &Player, now: Tick) {
+        self.compared.clear();
+        self.error = 0.0;
+        for (tick, hunter) in player.states(now) {
+            while self.ahead.pop_front_if(|(other, _)| *other < tick).is_some() {}
+            let predicted = self.ahead.front().filter(|(other, _)| *other == tick).map(|(_, pos)| *pos);
+            let carried = hunter.mode == Mode::Downed { carried: true };
+            let error = predicted.filter(|_| !carried).map_or(0.0, |pos| pos.distance(hunter.pos));
+            self.error = self.error.max(error);
+            self.wrong_ticks = if error > WRONG || predicted.is_none() { self.wrong_ticks + 1 } else { 0 };
+            self.compared.push(Comparison { tick, predicted, actual: hunter.pos });
+        }
+    }
+
+    /// The first prediction of a tick that has just been compared.
+    pub fn predicted(&self, tick: Tick) -> Option<Vec3> {
+        self.compared.iter().find(|compared| compared.tick == tick)?.predicted
     }
 }

@@ -90,7 +90,7 @@ impl Rig {
     pub fn connect(&mut self, mut ticket: Ticket, driver: impl Driver, link: LinkSpec) {
         ticket.rules = self.client_rules.clone().unwrap_or(ticket.rules);
         self.joined = self.joined.wrapping_add(1);
-        let [up, down] = Wire::pair(link, self.seed.rotate_left(16) ^ u64::from(self.joined));
+        let [up, down] = Wire::pair(&link, self.seed.rotate_left(16) ^ u64::from(self.joined));
         let mut client = Headless::new(ticket);
         driver.attach(&mut client);
         self.peers.push(Peer {
@@ -193,7 +193,7 @@ impl Rig {
         let game = self.server.game();
         for peer in &mut self.peers {
             if let Some(player) = peer.id().and_then(|id| game.player(id)) {
-                peer.drift.compare(game.now(), &player.hunter);
+                peer.drift.compare(player, game.now());
             }
         }
     }

@@ -52,7 +52,7 @@ impl Soak {
                 soak.joins += 1;
                 let bot = BotDriver(Some(Bot::new(Arc::clone(&routes), skill.clone(), false, rng.random())));
                 let hello = Hello { name: format!("Player {}", soak.joins), ..Hello::default() };
-                rig.join(hello, bot, PRESETS[soak.joins % PRESETS.len()].1)?;
+                rig.join(hello, bot, PRESETS[soak.joins % PRESETS.len()].1.clone())?;
             }
             rig.tick();
             let game = rig.server.game();

@@ -17,14 +17,26 @@ use crate::rig::{Peer, Rig};
 /// The network between the players and the server.
 #[derive(Clone)]
 pub struct Network {
-    pub link: LinkSpec,
+    /// The players take them in turn. There is at least one.
+    pub links: Vec<LinkSpec>,
     /// See [`Rig::client_rules`].
     pub client_rules: Option<Arc<Rules>>,
 }
 
 impl From<LinkSpec> for Network {
     fn from(link: LinkSpec) -> Self {
-        Self { link, client_rules: None }
+        Self { links: vec![link], client_rules: None }
+    }
+}
+
+impl Network {
+    /// `None` without links.
+    pub fn of(links: Vec<LinkSpec>) -> Option<Self> {
+        (!links.is_empty()).then_some(Self { links, client_rules: None })
+    }
+
+    pub fn link_of(&self, player: usize) -> &LinkSpec {
+        &self.links[player % self.links.len()]
     }
 }
 
@@ -54,9 +66,9 @@ impl<D: Driver + Default> Stage<D> {
             });
         };
         let mut rig = Rig::new(config);
-        rig.client_rules = network.client_rules;
-        for name in names {
-            rig.join(Hello { name, ..Hello::default() }, D::default(), network.link)?;
+        rig.client_rules = network.client_rules.clone();
+        for (player, name) in names.enumerate() {
+            rig.join(Hello { name, ..Hello::default() }, D::default(), network.link_of(player).clone())?;
         }
         rig.sync()?;
         let ids = rig.peers.iter().map(Peer::id).collect::<Option<_>>().context("a client plays without an id")?;

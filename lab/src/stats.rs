@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use distrs::StudentsT;
 use serde::Serialize;
+use swoop_shared::time::{TICK_HZ, Tick};
 
 /// A mean, with its 95% confidence interval by Student's t.
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -53,4 +54,8 @@ pub fn quantile(values: &mut [f64], share: f64) -> f64 {
     values.sort_unstable_by(f64::total_cmp);
     let rank = (values.len() as f64 * share).ceil() as usize;
     values.get(rank.saturating_sub(1)).copied().unwrap_or(0.0)
+}
+
+pub fn milliseconds(ticks: Tick) -> f64 {
+    f64::from(ticks) * 1000.0 / f64::from(TICK_HZ)
 }

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use swoop_net::client::{Session, Status};
+use swoop_net::client::{Delays, Session, Status};
 use swoop_net::headless::Headless;
+use swoop_net::link::LinkSpec;
 use swoop_shared::time::{TICK_HZ, Tick};
 
+use crate::by_player::{Figures, PlayerFigures};
+use crate::lag::LagCosts;
 use crate::match_stats::Outcomes;
 use crate::meter::Meter;
 use crate::stats::{mean, quantile, ratio};
@@ -26,6 +29,11 @@ pub struct Summary {
     pub down_bytes_per_s: f64,
     pub up_bytes_per_s: f64,
     pub starved_frames: f64,
+    /// The share of hunters' ticks on which the server waited for an input.
+    pub waiting_share: f64,
+    /// The means over the clients' frames.
+    pub delays: Delays,
+    pub by_player: Vec<PlayerFigures>,
     #[serde(flatten)]
     pub server: Option<ServerSide>,
     pub violations: Vec<String>,
@@ -39,6 +47,8 @@ pub struct ServerSide {
     pub speedup: f64,
     /// The furthest that a client's first prediction of a tick lay from the server's position.
     pub prediction_error_max_m: f32,
+    #[serde(flatten)]
+    pub lag: LagCosts,
     #[serde(flatten)]
     pub outcomes: Outcomes,
 }
@@ -105,7 +115,7 @@ impl Summary {
         self.server.as_ref().map(|server| server.outcomes.clone()).unwrap_or_default()
     }
 
-    /// The part that the clients measured, over `ticks` ticks. The caller adds events, violations and the server's side.
+    /// The part that the clients measured, over `ticks` ticks. The caller adds events, players, violations and the server's side.
     pub fn of_clients(first_tick: Tick, ticks: u32, players: usize, clients: &[(&Headless, &Meter)]) -> Self {
         let per_client = |value: &dyn Fn(&Meter) -> f64| mean(clients.iter().map(|(_, meter)| value(meter)));
         let seconds = f64::from(ticks) / f64::from(TICK_HZ);
@@ -119,10 +129,31 @@ impl Summary {
             down_bytes_per_s: per_client(&|meter| meter.bytes_down as f64 / seconds),
             up_bytes_per_s: per_client(&|meter| meter.bytes_up as f64 / seconds),
             starved_frames: per_client(&|meter| ratio(meter.starved_frames.into(), meter.frames.into())),
+            waiting_share: per_client(&|meter| ratio(meter.waiting_frames.into(), meter.frames.into())),
+            delays: clients.iter().fold(Delays::default(), |mean, (_, meter)| {
+                mean.combine(meter.delays, |mean, sum| mean + ratio(sum, meter.frames.into()) / clients.len() as f64)
+            }),
+            by_player: Vec::new(),
             server: None,
             violations: Vec::new(),
         }
     }
+}
+
+/// Adds what a player's client has measured, if it has one.
+pub fn player_figures(
+    player: usize,
+    hunter: &str,
+    link: Option<&LinkSpec>,
+    mut figures: Figures,
+    meter: Option<&Meter>,
+) -> PlayerFigures {
+    if let Some(meter) = meter {
+        figures.rtt_ms = ratio(meter.rtt_ms, meter.frames.into());
+        figures.corrections = meter.corrections.len() as u64;
+    }
+    let link = link.map_or_else(|| "none".to_owned(), LinkSpec::to_string);
+    PlayerFigures { player, hunter: hunter.to_owned(), link, figures }
 }
 
 /// `jump 12, land 30`, leaving out zeros.
@@ -146,6 +177,12 @@ impl Display for Summary {
             self.down_bytes_per_s / 1e3,
             self.up_bytes_per_s / 1e3
         )?;
+        let Delays { lead_ms, interpolation_ms, onset_ms, rewind_ms } = self.delays;
+        writeln!(
+            out,
+            "delays       lead {lead_ms:.0}, interpolation {interpolation_ms:.0}, onset {onset_ms:.0}, rewind {rewind_ms:.0} ms"
+        )?;
+        writeln!(out, "waiting      {:.2}% of hunters' ticks", self.waiting_share * 100.0)?;
         writeln!(out, "starved      {:.2}% of frames", self.starved_frames * 100.0)?;
         writeln!(
             out,
@@ -165,7 +202,12 @@ impl Display for Summary {
                 "server       p50 {p50:.0} µs, p99 {p99:.0} µs a frame; {:.1} times real time",
                 server.speedup
             )?;
+            let (share, metres) = (server.lag.hits_behind_cover * 100.0, server.lag.behind_cover_max_m);
+            writeln!(out, "behind cover {share:.1}% of hits, by at most {metres:.1} m")?;
             writeln!(out, "state hash   {}", server.state_hash)?;
+        }
+        for PlayerFigures { player, hunter, link, figures } in &self.by_player {
+            writeln!(out, "player {player:<5} {} on {}: {figures}", hunter.escape_debug(), link.escape_debug())?;
         }
         writeln!(out, "events       {}", list_counts(&self.events))?;
         write!(out, "violations   {}", self.violations.len())

@@ -10,7 +10,6 @@ use swoop_bots::{Bot, Surveyor};
 use swoop_net::client::{Prediction, Session, Status};
 use swoop_net::headless::Remote;
 use swoop_net::join::{Endpoint, Hello};
-use swoop_net::link::LinkSpec;
 use swoop_net::udp::Connection;
 use swoop_shared::time::TICK;
 
@@ -18,7 +17,8 @@ use crate::driver::{BotDriver, Driver};
 use crate::invariants::Invariants;
 use crate::match_stats::no_events;
 use crate::meter::Meter;
-use crate::summary::Summary;
+use crate::stage::Network;
+use crate::summary::{Summary, player_figures};
 
 const SYNC_TIME: Duration = Duration::from_secs(30);
 
@@ -26,7 +26,7 @@ pub struct Swarm {
     pub server: Endpoint,
     pub players: usize,
     pub ticks: u32,
-    pub link: LinkSpec,
+    pub network: Network,
     pub skill: String,
     pub seed: u64,
 }
@@ -61,7 +61,8 @@ impl Swarm {
     fn join(&self, members: &mut Vec<Member>) -> Result<()> {
         for number in 0..self.players {
             let hello = Hello { name: format!("Swarm {}", number + 1), ..Hello::default() };
-            let connection = Connection::open(&self.server, &hello, self.link, self.seed_of(number))?;
+            let connection =
+                Connection::open(&self.server, &hello, self.network.link_of(number), self.seed_of(number))?;
             connection.ticket.rules.tuning.find_skill(&self.skill)?;
             let mut remote = Remote::new(connection);
             BotDriver(None).attach(&mut remote.client);
@@ -138,8 +139,14 @@ impl Swarm {
             .flat_map(|member| &member.meter.events)
             .for_each(|(name, count)| *events.entry(name).or_default() += count);
         let clients: Vec<_> = members.iter().map(|member| (&member.remote.client, &member.meter)).collect();
+        let by_player = clients.iter().enumerate().map(|(player, (client, meter))| {
+            let session = client.get::<Session>();
+            let hunter = session.profile().map_or("", |profile| session.rules.tuning.hunter.name(profile.kit));
+            player_figures(player, hunter, Some(self.network.link_of(player)), meter.figures, Some(meter))
+        });
         Summary {
             events,
+            by_player: by_player.collect(),
             violations: invariants.violations(),
             ..Summary::of_clients(first_tick, tick, self.players, &clients)
         }

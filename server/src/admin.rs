@@ -58,7 +58,7 @@ fn place(authority: &mut Authority, id: PlayerId, hunter: &str, at: Option<Vec3>
     if authority.game.is_round_closed() {
         return Err(FileError("that would be a second life in this round; wait for the next".to_owned()));
     }
-    let here = player.is_standing().then_some(player.hunter.pos);
+    let here = player.is_standing().then_some(player.published().pos);
     let (home, notice) = (at.filter(|at| at.is_finite()).or(here), player.lead() + 2);
     if matches!(authority.game.state().phase, Phase::Over(_)) {
         authority.game.choose_hunter(id, kit);

@@ -16,7 +16,6 @@ use swoop_shared::time::{TICK, TICK_HZ, Tick};
 use swoop_shared::tuning::PartId;
 
 use crate::authority::Authority;
-use crate::channels::are_awake;
 use crate::client::ClientSlot;
 use crate::names;
 
@@ -86,9 +85,7 @@ impl Admission {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(slot)
-        .add_observer(free_slot)
-        .add_systems(PreUpdate, take_requests.after(MessageSystems::Receive).run_if(are_awake));
+    app.add_observer(slot).add_observer(free_slot).add_systems(PreUpdate, take_requests.after(MessageSystems::Receive));
 }
 
 /// Takes a client's slot away. Its link stays long enough to tell it so.

@@ -15,8 +15,6 @@ use swoop_shared::tuning::Skill;
 
 use crate::{Config, Recording};
 
-/// The longest that a message, or its repeat, waits to be sent.
-pub const MAX_WAIT_TICKS: Tick = 3;
 /// The longest notice of a change of rules.
 const MAX_NOTICE_TICKS: Tick = 2 * TICK_HZ;
 
@@ -33,6 +31,8 @@ pub struct Authority {
     pub(crate) rules_text: Arc<RulesText>,
     /// The changes of rules that have been announced: the last to begin, and those that have yet to.
     pub(crate) changes: VecDeque<RuleChange>,
+    /// For how many ticks hunters have been waited for, since the monitor last took the count.
+    pub(crate) waited_ticks: u64,
     bots: BotRoster,
     surveyor: Option<Surveyor>,
     clients: usize,
@@ -49,7 +49,7 @@ pub(crate) struct RuleChange {
 impl Authority {
     pub fn new(config: Config) -> Self {
         let none_yet = || config.surveys_in_background.then(|| Arc::new(Routes::empty()));
-        let mut game = Self {
+        let mut authority = Self {
             game: Match::new(config.rules.clone(), config.mode, config.seed),
             bots: BotRoster::new(config.seed, config.routes.clone().or_else(none_yet)),
             surveyor: config.surveys_in_background.then(Surveyor::default),
@@ -57,10 +57,11 @@ impl Authority {
             config,
             recording: None,
             changes: VecDeque::new(),
+            waited_ticks: 0,
             clients: 0,
         };
-        game.fill_places();
-        game
+        authority.fill_places();
+        authority
     }
 
     /// In `practice`, adds the arena's dummies and grunts.
@@ -76,6 +77,7 @@ impl Authority {
         self.follow_survey();
         self.bots.think(&mut self.game);
         self.game.tick();
+        self.waited_ticks += self.game.players().filter(|player| player.behind() > 0).count() as u64;
         if let Some(recording) = &mut self.recording {
             recording.record(&self.game);
         }
@@ -111,7 +113,8 @@ impl Authority {
         let packed = PackedRules::new(&text)?;
         // Time for the announcement to be lost twice, and sent again.
         let lead = self.game.players().map(Player::lead).max().map_or(0, Tick::from);
-        let earliest = self.game.now() + (4 * lead + 2 + 3 * MAX_WAIT_TICKS).min(MAX_NOTICE_TICKS);
+        let interval = TICK_HZ.div_ceil(self.config.snapshot_hz.into());
+        let earliest = self.game.now() + (4 * lead + 8 + 3 * interval).min(MAX_NOTICE_TICKS);
         let from = self.changes.back().map_or(earliest, |last| earliest.max(last.from + 1));
         self.config.rules = Arc::new(rules);
         let (rules, text) = (Arc::clone(&self.config.rules), Arc::new(text));

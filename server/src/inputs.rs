@@ -1,46 +1,47 @@
-//! Takes each client's input packets, gives its inputs to its own hunter, covers for what is late, and measures what goes
-//! missing. An input names no hunter, and one is played a tick, so no client can move another or outrun the clock.
+//! Takes each client's input packets, and gives its inputs to its own hunter. An input names no hunter, and none is
+//! played before its tick, so no client can move another or outrun the clock.
 
 use bevy::prelude::*;
-use swoop_net::datagram::Datagrams;
-use swoop_net::filter::FilterSystems;
+use lightyear::prelude::{MessageReceiver, MessageSystems};
 use swoop_net::protocol::InputPacket;
-use swoop_shared::input::Input;
-use swoop_shared::time::{TICK_HZ, Tick};
+use swoop_net::workarounds::round_trip::RoundTrip;
 
 use crate::authority::{Authority, Play};
-use crate::client::{ClientSlot, InputBuffer, LAPSE_TICKS, SnapshotStream};
-
-/// Inputs for ticks further ahead than this are dropped.
-const MAX_AHEAD_TICKS: Tick = TICK_HZ;
+use crate::client::{ClientSlot, InputBuffer, SnapshotStream};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, take_packets.after(FilterSystems)).add_systems(FixedUpdate, apply.before(Play));
+    app.add_systems(PreUpdate, take_packets.after(MessageSystems::Receive)).add_systems(FixedUpdate, give.before(Play));
 }
 
 fn take_packets(
     time: Res<Time<Real>>,
     authority: Res<Authority>,
-    mut links: Query<(&ClientSlot, &mut InputBuffer, &mut SnapshotStream, &mut Datagrams)>,
+    mut links: Query<(&mut MessageReceiver<InputPacket>, &mut RoundTrip)>,
+    mut slots: Query<(Entity, &ClientSlot, &mut InputBuffer, &mut SnapshotStream)>,
 ) {
-    let limit = authority.game.now() + MAX_AHEAD_TICKS;
-    for (slot, mut buffer, mut stream, mut datagrams) in &mut links {
-        for (end, InputPacket { ack, inputs }) in datagrams.receive(time.elapsed()) {
+    for (link, slot, mut buffer, mut stream) in &mut slots {
+        let Ok((mut receiver, mut round_trip)) = links.get_mut(link) else { continue };
+        for received in receiver.receive_with_tick() {
+            let InputPacket { ping, ack, inputs } = received.data;
+            round_trip.hear(ping.as_ref(), time.elapsed());
             stream.acknowledge(&ack);
-            if let Some((run, checksum)) = inputs.filter(|_| end <= limit && slot.player.is_some()) {
-                buffer.take(end, run, checksum);
+            if let Some((run, checksum)) = inputs.filter(|_| slot.player.is_some()) {
+                buffer.take(received.remote_tick.0, run, checksum, authority.game.now());
             }
         }
     }
+    // A link without a slot controls nothing.
+    links.iter_mut().for_each(|(mut receiver, _)| receiver.receive().for_each(drop));
 }
 
-fn apply(mut authority: ResMut<Authority>, mut slots: Query<(&ClientSlot, &mut InputBuffer)>) {
-    let now = authority.game.now() + 1;
-    for (slot, mut inputs) in &mut slots {
-        let Some((player, (input, age))) = slot.player.zip(inputs.due(now)) else { continue };
-        if age > 0 {
-            authority.game.note_late_input(player);
+fn give(mut authority: ResMut<Authority>, mut slots: Query<(&ClientSlot, &mut InputBuffer)>) {
+    let game = &mut authority.game;
+    for (slot, mut buffer) in &mut slots {
+        let Some(player) = slot.player.and_then(|id| game.player(id)) else { continue };
+        let (id, batch) = (player.id(), buffer.due(player, game.now()));
+        if batch.has_stand_ins {
+            game.note_late_input(id);
         }
-        authority.game.set_input(player, if age <= LAPSE_TICKS { input } else { Input::default() });
+        game.give_inputs(id, &batch.inputs);
     }
 }

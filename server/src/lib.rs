@@ -17,7 +17,6 @@
 mod admin;
 mod admission;
 mod authority;
-mod channels;
 mod client;
 mod config;
 pub mod console;

@@ -5,9 +5,8 @@ use std::net::{IpAddr, SocketAddr};
 
 use bevy::prelude::*;
 use lightyear::link::recv_payload_from_bytes;
-use lightyear::link::server::ServerLinkPlugin;
 use lightyear::netcode::generate_key;
-use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerError, NetcodeServerPlugin, Start, Stop};
+use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, NetcodeServerError, Start, Stop};
 use lightyear::prelude::{Connected, Connecting, Link, LinkOf, Linked, LocalTimeline, PeerAddr};
 use swoop_net::join::{AdminCommand, Answer, Hello, Refusal};
 use swoop_net::{Bytes, Toward, is_plausible, is_request, protocol};
@@ -17,7 +16,7 @@ use swoop_shared::time::TICK;
 use crate::admission::{self, Admission, Deadline, GRACE_TICKS, Presence};
 use crate::authority::{self, Authority};
 use crate::client::ClientSlot;
-use crate::{Config, admin, channels, inputs, snapshots, updates};
+use crate::{Config, admin, inputs, snapshots, updates};
 
 /// The most addresses that the server keeps a link for, connected or not.
 const MAX_LINKS: usize = 4 * MAX_PLAYERS;
@@ -48,17 +47,10 @@ impl Server {
     pub fn new(config: Config) -> Self {
         let private_key = generate_key();
         let mut app = swoop_net::headless_app();
-        app.add_plugins((ServerLinkPlugin, swoop_net::plugin(Toward::Server), NetcodeServerPlugin))
+        app.add_plugins(swoop_net::plugin(Toward::Server))
             .insert_resource(Admission::new(private_key))
             .insert_resource(Authority::new(config))
-            .add_plugins((
-                admission::plugin,
-                inputs::plugin,
-                authority::plugin,
-                snapshots::plugin,
-                updates::plugin,
-                channels::plugin,
-            ));
+            .add_plugins((admission::plugin, inputs::plugin, authority::plugin, snapshots::plugin, updates::plugin));
         swoop_net::finish(&mut app);
 
         // Only this server has the key, so a token is for this server at whatever address a client knows it by.

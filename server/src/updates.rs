@@ -2,15 +2,19 @@
 
 use bevy::prelude::*;
 use lightyear::prelude::{MessageSender, MessageSystems};
+use swoop_net::HasNews;
 use swoop_net::protocol::{Reliable, ServerMessage};
 use swoop_shared::game::Scoreboard;
 
 use crate::authority::Authority;
-use crate::channels::are_awake;
 use crate::client::{ClientSlot, Informed};
+use crate::snapshots::SendSnapshots;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, send.before(MessageSystems::Send).run_if(are_awake));
+    app.add_systems(
+        PostUpdate,
+        send.after(SendSnapshots).before(MessageSystems::Send).run_if(resource_equals(HasNews(true))),
+    );
 }
 
 fn send(

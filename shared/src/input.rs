@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::math::Vec2;
+use crate::time::{TICK_HZ, Tick};
 
 const MOVE_STEPS: f32 = 127.0;
 const AIM_STEPS_PER_METRE: f32 = 128.0;
 /// A runner moves 12 cm in a tick, so whole ticks would turn the edge of every hit into a miss.
 const VIEW_STEPS_PER_TICK: f32 = 4.0;
 const AIM_RANGE: f32 = 63.0;
+/// An input stands in for missing ones this long. After that the hunter lets go of everything.
+const LAPSE_TICKS: Tick = TICK_HZ / 2;
 
 /// The buttons that are down. Presses are derived from it, so a repeated input repeats no press.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +46,7 @@ pub struct Input {
     /// prediction never depends on a guess about another player.
     pub swing: i8,
     view_age: u8,
-    /// How many ticks before this input lay the newest state from the server. Effects are scheduled by it.
+    /// How many ticks before this input lay the newest snapshot, whose scheduled effects it thereby acknowledges.
     /// Zero means that nobody predicts this hunter.
     pub confirmed_age: u8,
 }
@@ -97,6 +100,17 @@ impl Input {
             view_age: view_age as u8,
             confirmed_age: confirmed_age as u8,
         }
+    }
+
+    /// This input as a stand-in for one `ticks` later. It presses nothing again, and acknowledges nothing more.
+    pub fn repeated(mut self, ticks: Tick) -> Self {
+        if ticks > LAPSE_TICKS {
+            return Self::default();
+        }
+        if self.confirmed_age > 0 {
+            self.confirmed_age = self.confirmed_age.saturating_add(ticks as u8);
+        }
+        self
     }
 
     pub fn set_view_age(&mut self, ticks: f32) {

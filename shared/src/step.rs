@@ -3,11 +3,12 @@
 use crate::arena::Arena;
 use crate::combat::{attack, effect};
 use crate::context::Step;
-use crate::event::Events;
-use crate::hunter::{Effect, Hunter, Mode};
+use crate::event::{Event, Events};
+use crate::hunter::{Effect, Hunter, Mode, ScheduledEffect};
 use crate::input::Input;
 use crate::movement::{self, motor};
-use crate::time::count_down;
+use crate::rules::Rules;
+use crate::time::{Tick, count_down};
 use crate::tuning::Tuning;
 
 /// Advances a hunter by one tick, and adds what happened to `events`.
@@ -21,8 +22,25 @@ pub fn step(hunter: &mut Hunter, input: Input, arena: &Arena, tuning: &Tuning, e
     run_timers(step);
     attack::advance(step);
     motor::turn(step);
-    effect::begin_due(step);
+    effect::spawn_when_due(step);
     meet_abyss(step);
+}
+
+impl Hunter {
+    /// The step of `tick`, after the scheduled effects that its input is the first to acknowledge. The server and
+    /// the owner both play an input so, and so they begin each effect on the same one.
+    pub fn play(&mut self, tick: Tick, input: Input, scheduled: &[ScheduledEffect], rules: &Rules) -> Vec<Event> {
+        let acknowledged = self.effects_begun.saturating_add(1)..=tick.saturating_sub(input.confirmed_age.into());
+        let (mut all, mut events) = (Vec::new(), Events::new());
+        for scheduled in scheduled.iter().filter(|scheduled| acknowledged.contains(&scheduled.tick)) {
+            self.effects_begun = scheduled.tick;
+            self.impose(scheduled.effect, &rules.arena, &rules.tuning, &mut events);
+            all.extend(events.drain(..));
+        }
+        step(self, input, &rules.arena, &rules.tuning, &mut events);
+        all.extend(events);
+        all
+    }
 }
 
 fn run_timers(step: &mut Step) {

@@ -7,11 +7,11 @@ use std::sync::{Arc, LazyLock};
 
 use swoop_lab::scenario::Scenario;
 use swoop_net::authoritative::AuthoritativeState;
-use swoop_net::filter::{MessageRule, PacketFilter};
 use swoop_net::join::Address;
-use swoop_net::link::LinkSpec;
+use swoop_net::link::{LinkSpec, PingLog};
 use swoop_net::protocol::{InputPacket, ServerMessage};
 use swoop_net::snapshot::{Snapshot, unpack_poses};
+use swoop_net::workarounds::filter::{MessageRule, PacketFilter};
 use swoop_replay::{Replay, Rerun};
 use swoop_shared::arena::Arena;
 use swoop_shared::event::Events;
@@ -35,7 +35,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         b'r' => replay(bytes),
         b'p' => stretch(bytes),
         b'w' => wire(bytes),
-        b'f' => drop((source.text().parse::<LinkSpec>(), source.text().parse::<Address>())),
+        b'f' => drop((
+            LinkSpec::of_keys(source.text()),
+            PingLog::parse(String::new(), source.text()),
+            source.text().parse::<Address>(),
+        )),
         _ => {}
     }
 });
@@ -62,8 +66,10 @@ fn stretch(bytes: &[u8]) {
 }
 
 fn wire(bytes: &[u8]) {
-    let rules = [false, true].map(|reliable| MessageRule { channel: reliable.into(), message: 1, reliable });
-    let _ = PacketFilter { rules, max_messages: 10, max_message_bytes: 100 }.check(bytes);
+    let rules = [false, true]
+        .map(|reliable| MessageRule { channel: reliable.into(), message: 1, reliable, max_bytes: 100 })
+        .into();
+    let _ = PacketFilter { rules, max_messages: 10 }.check(bytes);
     drop((postcard::from_bytes::<InputPacket>(bytes), postcard::from_bytes::<ServerMessage>(bytes)));
     if let Ok(AuthoritativeState { mut hunter, .. }) = postcard::from_bytes(bytes)
         && hunter.is_sound(&RULES.tuning)

@@ -6,9 +6,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{Line, Plot, Points};
-use swoop_net::client::{ClientState, Correction};
+use swoop_net::client::{ClientState, Correction, Delays};
 use swoop_net::link::{LinkSpec, PRESETS};
 use swoop_net::udp::UdpLink;
+use swoop_shared::tuning::{Policy, Tuning};
 
 use crate::graphics::Graphics;
 use crate::live::Live;
@@ -24,27 +25,38 @@ pub struct History {
     /// Each with its time: the round trip in ms, the percentage of snapshots lost, and kB/s down and up.
     samples: VecDeque<(f64, [f64; 4])>,
     corrections: VecDeque<(f64, Correction)>,
-    /// The time, the newest frame's tick and the byte counts at the last sample, and the frames that have come since.
+    /// The time, the newest snapshot's tick and the byte counts at the last sample, and the snapshots that have come since.
     mark: (f64, u32, [usize; 2]),
-    frames: usize,
+    snapshots: usize,
+    /// At the last sample.
+    delays: Delays,
 }
 
 impl History {
     fn read(&mut self, client: &ClientState, now: f64) {
         let (log, packet_queue, view) = (&client.log, &client.packets, &client.view);
-        self.frames += log.snapshots.len();
+        self.snapshots += log.snapshots.len();
         self.corrections.extend(log.correction.map(|correction| (now, correction)));
         let ((then, tick, bytes), totals) = (self.mark, [packet_queue.bytes_down, packet_queue.bytes_up]);
         if now - then >= SAMPLE_SECONDS {
             let sent = (f64::from(view.newest().saturating_sub(tick)) / view.interval()).floor();
-            let loss = if sent > 0.0 { (1.0 - self.frames as f64 / sent).max(0.0) * 100.0 } else { 100.0 };
+            let loss = if sent > 0.0 { (1.0 - self.snapshots as f64 / sent).max(0.0) * 100.0 } else { 100.0 };
             let [down, up] = [0, 1].map(|way| (totals[way] - bytes[way]) as f64 / (now - then) / 1e3);
             let rtt = client.session.round_trip.unwrap_or_default().as_secs_f64() * 1e3;
+            self.delays = Delays::of(&client.session, view, &client.prediction);
             self.samples.extend((tick > 0).then_some((now, [rtt, loss, down, up])));
-            (self.mark, self.frames) = ((now, view.newest(), totals), 0);
+            (self.mark, self.snapshots) = ((now, view.newest(), totals), 0);
         }
         self.samples.retain(|(when, _)| now - when < HISTORY_SECONDS);
         self.corrections.retain(|(when, _)| now - when < HISTORY_SECONDS);
+    }
+
+    fn draw_delays(&self, ui: &mut Ui, tuning: &Tuning) {
+        let Delays { lead_ms, interpolation_ms, onset_ms, rewind_ms } = self.delays;
+        let [onset_cap, rewind_cap] = [tuning.onset.cap, tuning.combat.rewind].map(|cap| f64::from(cap.0) * 1e3);
+        let onset_ms = if tuning.onset.slow == Policy::Scheduled { onset_ms.min(onset_cap) } else { 0.0 };
+        ui.label(format!("Lead {lead_ms:.0} ms, interpolation {interpolation_ms:.0} ms"));
+        ui.label(format!("Onset {onset_ms:.0} ms, rewind {rewind_ms:.0} ms of {rewind_cap:.0}"));
     }
 
     fn draw(&self, ui: &mut Ui, now: f64) {
@@ -116,11 +128,12 @@ pub fn draw(
         .vscroll(true)
         .show(context, |ui| {
             edit_link(ui, &mut live.plan.link);
-            udp.set_spec(live.plan.link);
+            udp.set_spec(&live.plan.link);
             ui.checkbox(&mut live.show_ghost, "Show the server's ghost of me");
             let policy = format!("{:?}", scene.rules.tuning.onset.slow).to_lowercase();
             ui.label(format!("Slows are {policy}. F3 flips that."));
             ui.separator();
+            history.draw_delays(ui, &scene.rules.tuning);
             history.draw(ui, now);
             ui.weak(format!(
                 "{:.0} frames a second; the game's own systems take {:.2} ms",
@@ -135,6 +148,10 @@ fn edit_link(ui: &mut Ui, link: &mut LinkSpec) {
     ui.horizontal_wrapped(|ui| {
         PRESETS.into_iter().for_each(|(name, preset)| drop(ui.selectable_value(link, preset, name)))
     });
+    if link.log.is_some() {
+        ui.label(format!("Playing {link}"));
+        return;
+    }
     for (name, value, range, unit) in link.keys() {
         ui.add(egui::Slider::new(value, range).text(format!("{name}, {unit}")).max_decimals(1));
     }

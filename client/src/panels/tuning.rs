@@ -94,8 +94,10 @@ fn flip_onset(live: &mut Live, tuning: &Tuning) -> String {
         return "Only the host or an admin may flip the onset policy".to_owned();
     };
     let policy = if tuning.onset.slow == Policy::Scheduled { "immediate" } else { "scheduled" };
-    admin.give(AdminCommand::Tune(format!("onset = {{ slow = '{policy}', knockback = '{policy}' }}")));
-    format!("Slows and knockback are now {policy}")
+    admin.give(AdminCommand::Tune(format!(
+        "onset = {{ slow = '{policy}', knockback = '{policy}', spike = '{policy}' }}"
+    )));
+    format!("Slows, knockback and spikes are now {policy}")
 }
 
 fn tools(ui: &mut Ui, draft: &mut Draft, scene: &Scene, live: &mut Live) {

@@ -1,4 +1,4 @@
-//! The last few inputs, as each packet from a client repeats them: every one as a difference from the one before.
+//! The inputs that a packet from a client carries: every one as a difference from the one before.
 
 use serde::{Deserialize, Serialize};
 use swoop_shared::input::Input;
@@ -9,7 +9,7 @@ use crate::bits::{Packer, Unpacker};
 const ORDERS: [u32; 8] = [1, 2, 2, 5, 5, 2, 1, 1];
 
 /// The most inputs in a run.
-pub const MAX_INPUTS: usize = 64;
+pub const MAX_INPUTS: usize = 96;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(into = "Vec<u8>", try_from = "Vec<u8>")]

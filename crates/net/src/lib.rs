@@ -1,6 +1,6 @@
 //! Swoop's protocol, joining, link model and predicting client.
 //!
-//! Lightyear carries the connection and the reliable messages, keeps the client's clock, and runs its rollbacks. Neither
+//! Lightyear carries the connection and every message, keeps the client's clock, and runs its rollbacks. Neither
 //! end gives it a socket: packets enter and leave at its `Link` component, so the same netcode runs over UDP and in
 //! virtual time.
 //!
@@ -27,21 +27,19 @@ mod app;
 pub mod authoritative;
 pub mod bits;
 pub mod client;
-pub mod datagram;
-pub mod filter;
 pub mod headless;
 pub mod inputs;
 pub mod join;
 pub mod link;
 mod packet;
-pub mod ping;
 mod plugin;
 pub mod protocol;
 pub mod snapshot;
 pub mod udp;
+pub mod workarounds;
 
 pub use bytes::Bytes;
 
 pub use self::app::{finish, headless_app, use_one_thread};
 pub use self::packet::{MAX_PACKET_BYTES, TIMEOUT, Toward, is_plausible, is_request};
-pub use self::plugin::plugin;
+pub use self::plugin::{HasNews, plugin};

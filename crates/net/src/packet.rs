@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// The largest datagram that either end reads.
+/// The largest packet that either end reads.
 pub const MAX_PACKET_BYTES: usize = 1500;
 /// Room for a usual one, so that writing it allocates once.
 pub(crate) const USUAL_PACKET_BYTES: usize = 256;

@@ -12,6 +12,7 @@ use swoop_shared::tuning::PartId;
 
 use crate::authoritative::Checksum;
 use crate::inputs::InputRun;
+use crate::workarounds::round_trip::Ping;
 
 /// Raise it with any change to this protocol or to the simulation. Both ends must have the same.
 pub const VERSION: u64 = 3;
@@ -42,8 +43,9 @@ pub enum ClientMessage {
 /// What a client says on each of its ticks.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct InputPacket {
+    pub ping: Option<Ping>,
     pub ack: SnapshotAck,
-    /// Its last few inputs, up to that of the datagram's tick, and the checksum of its state after them.
+    /// The inputs that the server has yet to acknowledge, up to that of the packet's tick, and the checksum of its state after them.
     pub inputs: Option<(InputRun, Checksum)>,
 }
 
@@ -95,4 +97,6 @@ impl PackedRules {
     }
 }
 
+/// The channels.
 pub struct Reliable;
+pub struct Unreliable;

@@ -1,10 +1,10 @@
-//! The datagram that shows a client a tick: packed poses, numbered events, and its own state.
+//! The message that shows a client a tick: packed poses, numbered events, and its own state.
 
 use std::iter::Peekable;
 
 use serde::{Deserialize, Serialize};
 use swoop_shared::event::{Event, PlayerId};
-use swoop_shared::hunter::Stance;
+use swoop_shared::hunter::{Effect, Stance};
 use swoop_shared::math::{Vec3, pack_share, pack_yaw, unpack_share, unpack_yaw};
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::Tick;
@@ -12,11 +12,14 @@ use swoop_shared::tuning::PartId;
 
 use crate::authoritative::AuthoritativeState;
 use crate::bits::{Packer, Unpacker};
+use crate::workarounds::round_trip::Ping;
 
-/// The most poses and events in a snapshot. The poses always fit a packet. A snapshot that its events make too long, which
-/// takes poses sent whole from the arena's far corners, counts as lost.
+/// The most poses and events in a snapshot.
 pub const MAX_POSES: usize = 32;
 pub const MAX_EVENTS: usize = 14;
+
+/// Lightyear would cut a longer message into fragments.
+const MAX_BYTES: usize = 1150;
 
 /// No snapshot is a difference from one older than this.
 pub const MAX_BASELINE_AGE: Tick = 60;
@@ -26,17 +29,24 @@ const ORDERS: [u32; 10] = [4, 3, 4, 2, 1, 1, 2, 0, 2, 5];
 /// Positions travel in steps of 1.6 cm.
 const STEPS_PER_METRE: f32 = 64.0;
 
-/// It shows the tick that its datagram names.
+/// It shows the tick that its packet names.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// The receiver's own state, unless its checksum was right.
+    pub ping: Option<Ping>,
+    /// How far the receiver's inputs reach beyond this tick. `None` until they arrive.
+    pub inputs_ahead: Option<i8>,
+    /// How many of its inputs the server is waiting for.
+    pub behind: u8,
+    /// The ticks that it has drawn from its store of waiting time.
+    pub waiting_debt: u8,
+    /// The effects on it that no acknowledged snapshot has told of, each with its age in ticks.
+    pub scheduled: Vec<(u8, Effect)>,
+    /// Its state after the last input played, unless its checksum was right.
     pub state: Option<AuthoritativeState>,
-    /// The receiver's own health.
+    /// Its health.
     pub health: u32,
     /// How full its hit-slow bucket is, in 255ths.
     pub bucket: u8,
-    /// The longest recent run of the receiver's input packets that went missing. `None` until its inputs arrive.
-    pub input_gap: Option<u8>,
     /// The ticks back to the acknowledged snapshot that the poses are differences from, or 0 for none.
     pub baseline_age: u8,
     /// The nearest hunters, by [`pack_poses`].
@@ -44,6 +54,17 @@ pub struct Snapshot {
     /// The number of the oldest event that the server still offers.
     pub first_event: u32,
     pub events: Vec<NumberedEvent>,
+}
+
+impl Snapshot {
+    /// Leaves out events until it fits a packet, as all else does. They are repeated anyway.
+    pub fn fitted(mut self) -> Self {
+        let is_long = |snapshot: &Self| postcard::to_slice(snapshot, &mut [0; MAX_BYTES]).is_err();
+        while !self.events.is_empty() && is_long(&self) {
+            self.events.pop();
+        }
+        self
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -52,7 +52,7 @@ pub fn close(world: &mut World) -> Option<JoinHandle<()>> {
 
 impl Connection {
     /// Asks for a place, and waits for the answer. `seed` seeds the link model.
-    pub fn open(server: &Endpoint, hello: &Hello, spec: LinkSpec, seed: u64) -> Result<Self, JoinError> {
+    pub fn open(server: &Endpoint, hello: &Hello, spec: &LinkSpec, seed: u64) -> Result<Self, JoinError> {
         let (welcome, reservation) = server.join(hello)?;
         let ticket = Ticket::try_from(welcome)?;
         let link = UdpLink::open(reservation, spec, seed);
@@ -67,7 +67,7 @@ impl Connection {
 }
 
 impl UdpLink {
-    fn open(reservation: TcpStream, spec: LinkSpec, seed: u64) -> io::Result<Self> {
+    fn open(reservation: TcpStream, spec: &LinkSpec, seed: u64) -> io::Result<Self> {
         let server = reservation.peer_addr()?;
         let local: IpAddr = match server.ip() {
             ip if ip.is_loopback() => ip,
@@ -83,14 +83,14 @@ impl UdpLink {
         let (reader, incoming) = (socket.try_clone()?, Arc::downgrade(&down));
         thread::spawn(move || receive(&reader, &incoming, start));
         let sending = thread::spawn(move || send(&socket, up_wire, &outgoing, start));
-        Ok(Self { start, spec, up, down, sending, _reservation: reservation })
+        Ok(Self { start, spec: spec.clone(), up, down, sending, _reservation: reservation })
     }
 
     /// Changes the link model from the next packet on.
-    pub fn set_spec(&mut self, spec: LinkSpec) {
-        self.spec = spec;
+    pub fn set_spec(&mut self, spec: &LinkSpec) {
+        self.spec = spec.clone();
         if let Ok(mut wire) = self.down.lock() {
-            wire.spec = spec;
+            wire.spec = spec.clone();
         }
     }
 
@@ -104,7 +104,7 @@ impl UdpLink {
 
     /// Sends the packets that wait in the packet queue.
     fn collect(&self, packet_queue: &mut PacketQueue) {
-        packet_queue.collect().for_each(|packet| drop(self.up.send((self.spec, packet))));
+        packet_queue.collect().for_each(|packet| drop(self.up.send((self.spec.clone(), packet))));
     }
 }
 

@@ -69,20 +69,26 @@ fn ms_since(began: Instant) -> f64 {
     began.elapsed().as_secs_f64() * 1e3
 }
 
-pub fn cost(program: &Path, arena: &str, clients: usize, link: LinkSpec) -> Result<ProcessCost> {
+pub fn cost(program: &Path, arena: &str, clients: usize, link: &LinkSpec) -> Result<ProcessCost> {
     let began = Instant::now();
     let (server, contact) = Running::start(program, arena)?;
     let (start_ms, id) = (ms_since(began), server.0.id());
 
-    let swarm =
-        Swarm { server: contact, players: clients, ticks: UDP_TICKS, link, skill: "normal".to_owned(), seed: 0 };
+    let swarm = Swarm {
+        server: contact,
+        players: clients,
+        ticks: UDP_TICKS,
+        network: link.clone().into(),
+        skill: "normal".to_owned(),
+        seed: 0,
+    };
     let mut start = (Instant::now(), cpu_time(id));
     swarm.run(&ProgressBar::hidden(), || start = (Instant::now(), cpu_time(id)))?;
     let cpu_ms_a_tick = (cpu_time(id)? - start.1?).as_secs_f64() * 1e3 / start.0.elapsed().div_duration_f64(TICK);
     Ok(ProcessCost { clients, start_ms, cpu_ms_a_tick, resident_mb: resident_mb(id)? })
 }
 
-pub fn waits(program: &Path, link: LinkSpec) -> Result<Vec<Wait>> {
+pub fn waits(program: &Path, link: &LinkSpec) -> Result<Vec<Wait>> {
     let (_server, contact) = Running::start(program, "playground")?;
     let join = || {
         let hello = Hello { name: "Bench".to_owned(), ..Hello::default() };

@@ -62,16 +62,16 @@ fn arena_for(players: usize) -> &'static str {
     if players <= 16 { "islands" } else { "expanse" }
 }
 
-fn bot_match(players: usize, snapshot_hz: u8, link: LinkSpec) -> Result<BotMatch> {
+fn bot_match(players: usize, snapshot_hz: u8, link: &LinkSpec) -> Result<BotMatch> {
     let config = Config::new(Arc::new(Rules::load(arena_for(players), None)?), MatchMode::Brawl);
-    Ok(BotMatch::new(Config { snapshot_hz, ..config }, players, Some(link.into()), MATCH_TICKS))
+    Ok(BotMatch::new(Config { snapshot_hz, ..config }, players, Some(link.clone().into()), MATCH_TICKS))
 }
 
 impl Bench {
     pub const STEPS: u64 = (MATCHES.len() + UDP_CLIENTS.len()) as u64;
 
     /// `server` is the dedicated server's program. One thing runs at a time, so that none slows another.
-    pub fn run(server: &Path, link: LinkSpec, progress: &ProgressBar) -> Result<Self> {
+    pub fn run(server: &Path, link: &LinkSpec, progress: &ProgressBar) -> Result<Self> {
         let mut bench = Self {
             matches: Vec::new(),
             rollback: rollback()?,
@@ -102,7 +102,7 @@ impl Bench {
 }
 
 fn rollback() -> Result<RollbackCost> {
-    let mut stage = bot_match(8, 60, LinkSpec { rtt: ROLLBACK_RTT_MS, ..LinkSpec::PERFECT })?.stage()?;
+    let mut stage = bot_match(8, 60, &LinkSpec { rtt: ROLLBACK_RTT_MS, ..LinkSpec::PERFECT })?.stage()?;
     let rig = stage.rig_mut().context("the bout has a network")?;
     rig.peers[0].client.get_mut::<PredictionManager>().rollback_policy.state = RollbackMode::Always;
     *rig.peers[0].client.get_mut() = PredictionMetrics::default();

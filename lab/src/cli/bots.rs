@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use swoop_lab::bot_match::BotMatch;
 use swoop_lab::league::{self, League};
+use swoop_lab::stage::Network;
 use swoop_lab::swarm::Swarm;
 use swoop_net::join::{Address, Endpoint};
 use swoop_net::link::{LINK_HELP, LinkSpec};
@@ -35,8 +36,8 @@ struct Length {
     /// How long to play, once every client is in sync
     #[arg(long = "seconds", value_name = "S", default_value = "60", value_parser = seconds_as_ticks)]
     ticks: u32,
-    #[arg(long, help = LINK_HELP, default_value = "perfect")]
-    link: LinkSpec,
+    #[arg(long, help = format!("{LINK_HELP}. Repeat it, and the players take the links in turn"), default_value = "perfect")]
+    link: Vec<LinkSpec>,
 }
 
 pub fn seconds_as_ticks(text: &str) -> Result<u32, String> {
@@ -62,7 +63,7 @@ pub struct BotMatchArgs {
 impl BotMatchArgs {
     pub fn run(self) -> Result<()> {
         let (BotArgs { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
-        let bot_match = BotMatch::new(Config { seed, ..self.serve.config()? }, players, Some(link.into()), ticks);
+        let bot_match = BotMatch::new(Config { seed, ..self.serve.config()? }, players, Network::of(link), ticks);
         let summary = BotMatch { record: self.record, ..bot_match }.run(&progress(ticks.into()))?;
         print(&summary, json)?;
         require_none(&summary.violations)
@@ -93,7 +94,7 @@ impl SwarmArgs {
             server: Endpoint { address: self.connect, secret: self.password },
             players,
             ticks,
-            link,
+            network: Network { links: link, client_rules: None },
             skill: self.skill,
             seed,
         }
@@ -110,9 +111,9 @@ pub struct LeagueArgs {
     matches: u64,
     #[command(flatten)]
     common: BotArgs,
-    /// Play through the netcode on this link [default: straight on the simulation]
+    /// Play through the netcode on this link. Repeat it, and the players take the links in turn [default: straight on the simulation]
     #[arg(long)]
-    link: Option<LinkSpec>,
+    link: Vec<LinkSpec>,
     /// In rounds, the skill of team 1 [default: --skill]
     #[arg(long, value_name = "NAME")]
     against: Option<String>,
@@ -126,7 +127,7 @@ impl LeagueArgs {
         let config = Config { seed, ..self.serve.config()? };
         require_winnable(config.mode)?;
         let rival_skill = self.against.map(|name| config.rules.tuning.find_skill(&name).cloned()).transpose()?;
-        let bot_match = BotMatch { rival_skill, ..BotMatch::to_the_end(config, players, self.link.map(Into::into)) };
+        let bot_match = BotMatch { rival_skill, ..BotMatch::to_the_end(config, players, Network::of(self.link)) };
         let league = League::of(&league::play(&bot_match, self.matches, &progress(self.matches))?, seed);
         print(&league, json)?;
         require_none(&league.violations)

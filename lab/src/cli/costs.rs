@@ -23,7 +23,7 @@ pub struct BenchArgs {
 impl BenchArgs {
     pub fn run(self) -> Result<()> {
         let server = env::current_exe()?.with_file_name("swoop-server");
-        let bench = Bench::run(&server, self.link, &progress(Bench::STEPS))?;
+        let bench = Bench::run(&server, &self.link, &progress(Bench::STEPS))?;
         print(&bench, self.json)?;
         require_none(&bench.violations)
     }

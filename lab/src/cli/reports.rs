@@ -36,6 +36,9 @@ pub struct ReportArgs {
     /// Plant a fault: the matrix's clients use this tuning in place of the server's
     #[arg(long, value_name = "FILE")]
     client_tuning: Option<PathBuf>,
+    /// A link to report on, in place of the profiles. It may be repeated
+    #[arg(long)]
+    link: Vec<LinkSpec>,
     /// How many times each mechanic is tried on each link
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     trials: u32,
@@ -51,6 +54,9 @@ impl ReportArgs {
     pub fn run(self) -> Result<()> {
         let mut plan = report::ReportPlan::new(Rules::load("islands", self.tuning.as_ref())?, self.trials, self.seed);
         plan.client_tuning = self.client_tuning.as_ref().map(|path| Tuning::load(Some(path))).transpose()?;
+        if !self.link.is_empty() {
+            plan.links = self.link;
+        }
         let same_parts = plan.client_tuning.as_ref().is_none_or(|theirs| theirs.has_parts_of(&plan.rules.tuning));
         ensure!(
             same_parts,

@@ -69,7 +69,7 @@ impl TestArgs {
         }
 
         let bar = progress(scenarios.len() as u64);
-        let tests = scenarios.par_iter().map(|(scenario, _)| scenario.test(self.common.link.map(Into::into)));
+        let tests = scenarios.par_iter().map(|(scenario, _)| scenario.test(self.common.link.clone().map(Into::into)));
         let results: Vec<Vec<String>> = tests.inspect(|_| bar.inc(1)).collect::<Result<_>>()?;
         drop(bar);
 

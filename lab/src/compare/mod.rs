@@ -90,7 +90,7 @@ impl ComparePlan {
         let config = Config { routes: Some(Arc::clone(routes)), ..self.configs[side].clone() };
         let whole = league::play(&BotMatch::to_the_end(config.clone(), self.players, None), self.seeds, progress)?;
         let networked = league::play(
-            &BotMatch::new(config, self.players, Some(self.link.into()), NETWORKED_SECONDS * TICK_HZ),
+            &BotMatch::new(config, self.players, Some(self.link.clone().into()), NETWORKED_SECONDS * TICK_HZ),
             self.seeds,
             progress,
         )?;

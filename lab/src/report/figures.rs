@@ -3,12 +3,19 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
+use swoop_net::client::Delays;
 use swoop_shared::tuning::Tuning;
 
 use super::matrix::Cell;
+use crate::lag::LagCosts;
 use crate::probe::Onsets;
 use crate::stats::{Estimate, ratio};
 use crate::summary::Percentiles;
+
+/// A cell is bad below this success, over this correction or over this delay, and doubtful over half the delay.
+pub(super) const RELIABLE: f64 = 0.95;
+pub(super) const LARGE_CORRECTION_M: f64 = 1.0;
+pub(super) const LONG_DELAY_MS: f64 = 300.0;
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -50,7 +57,14 @@ pub struct LinkReport {
     /// A major slow on a running victim, under each onset policy.
     pub scheduled: Onsets,
     pub immediate: Onsets,
+    /// A spike of a hunter who glides toward land, under each.
+    pub scheduled_spike: Onsets,
+    pub immediate_spike: Onsets,
     /// The rest is from a bot match.
+    pub waiting_share: f64,
+    pub delays: Delays,
+    #[serde(flatten)]
+    pub lag: LagCosts,
     pub down_bytes_per_s: f64,
     pub up_bytes_per_s: f64,
     pub server_tick_us: Percentiles,
@@ -79,6 +93,16 @@ impl Cell {
         ratio(self.succeeded.into(), self.trials.into())
     }
 
+    /// The worst of its failures, its correction and its delay. Over 1 is bad.
+    pub(super) fn severity(&self) -> f64 {
+        let failures = (1.0 - self.success()) / (1.0 - RELIABLE);
+        failures.max(f64::from(self.worst_error_m) / LARGE_CORRECTION_M).max(self.delay_ms / LONG_DELAY_MS)
+    }
+
+    pub(super) fn delay(&self) -> String {
+        format!("{:.0} ms", self.delay_ms)
+    }
+
     /// The largest correction, in words. `None` when there was none.
     pub(super) fn correction(&self) -> Option<String> {
         (self.corrected > 0).then(|| length(self.worst_error_m.into()))
@@ -99,15 +123,15 @@ impl Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| writeln!(out, "- {finding}"))?;
         let mut row = |name: &str, cells: Vec<String>| {
-            write!(out, "\n| {name:<22} |{}", cells.iter().map(|cell| format!(" {cell:<12} |")).collect::<String>())
+            write!(out, "\n| {name:<22} |{}", cells.iter().map(|cell| format!(" {cell:<21} |")).collect::<String>())
         };
         row("", self.links.iter().map(|link| link.name.clone()).collect())?;
-        row(&"-".repeat(22), vec!["-".repeat(12); self.links.len()])?;
+        row(&"-".repeat(22), vec!["-".repeat(21); self.links.len()])?;
         for mechanic in &self.mechanics {
             let text = |cell: &Cell| match cell.correction() {
                 _ if !mechanic.possible => "n/a".to_owned(),
-                Some(correction) => format!("{} · {correction}", percent(cell.success())),
-                None => percent(cell.success()),
+                Some(correction) => format!("{} · {} · {correction}", percent(cell.success()), cell.delay()),
+                None => format!("{} · {}", percent(cell.success()), cell.delay()),
             };
             row(&mechanic.name, mechanic.cells.iter().map(text).collect())?;
         }

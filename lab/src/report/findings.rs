@@ -2,16 +2,15 @@
 
 use swoop_shared::trial::GlideTicks;
 
-use super::figures::{LinkReport, Mechanic, MechanicKind, Report, length, percent};
+use super::figures::{LinkReport, Mechanic, MechanicKind, RELIABLE, Report, length, percent};
 use super::matrix::Cell;
-
-/// A move that succeeds less often than this is unreliable.
-pub(super) const RELIABLE: f64 = 0.95;
+use crate::probe::GAP_METRES;
 
 pub(super) fn write(report: &Report) -> Vec<String> {
     let impossible: Vec<&str> =
         report.mechanics.iter().filter(|mechanic| !mechanic.possible).map(|mechanic| mechanic.name.as_str()).collect();
     let findings = [
+        worst_cell(report),
         (!report.violations.is_empty()).then(|| {
             format!("The bot matches broke {} invariants; they are listed at the end.", report.violations.len())
         }),
@@ -20,6 +19,7 @@ pub(super) fn write(report: &Report) -> Vec<String> {
         Some(reliability(report, MechanicKind::Move, "Every move succeeds on the server")),
         Some(reliability(report, MechanicKind::Attack, "What hits on the attacker's screen also hits on the server")),
         slows(report),
+        spikes(report),
         largest_imposed(report),
         Some(fights(report)),
         glides(report),
@@ -30,6 +30,22 @@ pub(super) fn write(report: &Report) -> Vec<String> {
 fn cells(report: &Report, kind: MechanicKind) -> impl Iterator<Item = (&Mechanic, &LinkReport, &Cell)> {
     let rows = report.mechanics.iter().filter(move |mechanic| mechanic.possible && mechanic.kind == kind);
     rows.flat_map(|mechanic| report.links.iter().zip(&mechanic.cells).map(move |(link, cell)| (mechanic, link, cell)))
+}
+
+fn worst_cell(report: &Report) -> Option<String> {
+    let all = [MechanicKind::Move, MechanicKind::Attack, MechanicKind::Imposed]
+        .into_iter()
+        .flat_map(|kind| cells(report, kind));
+    let (mechanic, link, cell) = all.max_by(|a, b| a.2.severity().total_cmp(&b.2.severity()))?;
+    let correction =
+        cell.correction().map_or("no correction".to_owned(), |size| format!("a correction of up to {size}"));
+    Some(format!(
+        "The worst cell is {} on {}: it succeeds {} of the time, after {}, with {correction}.",
+        mechanic.name,
+        link.name,
+        percent(cell.success()),
+        cell.delay()
+    ))
 }
 
 fn reliability(report: &Report, kind: MechanicKind, claim: &str) -> String {
@@ -60,6 +76,17 @@ fn slows(report: &Report) -> Option<String> {
         length(link.immediate.median_error_m),
         link.scheduled.onset_ms,
         percent(link.scheduled.smooth),
+    ))
+}
+
+fn spikes(report: &Report) -> Option<String> {
+    let link = report.links.iter().max_by(|a, b| a.scheduled_spike.onset_ms.total_cmp(&b.scheduled_spike.onset_ms))?;
+    Some(format!(
+        "On {}, {} of gliders that are spiked within {GAP_METRES} m of land still reach it if spikes are scheduled. If they are immediate, {} do, and the victim is yanked back {}.",
+        link.name,
+        percent(link.scheduled_spike.reached_land?),
+        percent(link.immediate_spike.reached_land?),
+        length(link.immediate_spike.median_error_m),
     ))
 }
 

@@ -41,14 +41,14 @@ pub struct ReportPlan {
     pub rules: Arc<Rules>,
     /// A tuning for the clients that differs from the server's: a planted fault.
     pub client_tuning: Option<Tuning>,
-    pub links: Vec<(String, LinkSpec)>,
+    pub links: Vec<LinkSpec>,
     pub trials: u32,
     pub seed: u64,
 }
 
 impl ReportPlan {
     pub fn new(rules: Rules, trials: u32, seed: u64) -> Self {
-        let links = PRESETS.map(|(name, spec)| (name.to_owned(), spec)).into();
+        let links = PRESETS.map(|(_, spec)| spec).into();
         Self { rules: Arc::new(rules), client_tuning: None, links, trials, seed }
     }
 
@@ -80,11 +80,11 @@ impl ReportPlan {
         let rules = Arc::new(Rules { tuning: tuning.clone(), arena: drills::arena(&drills) });
         let client_rules =
             self.client_tuning.clone().map(|tuning| Arc::new(Rules { tuning, arena: rules.arena.clone() }));
-        let column = |(_, link): &(String, LinkSpec)| {
+        let column = |link: &LinkSpec| {
             matrix::column(
                 &drills,
                 &rules,
-                Some(Network { link: *link, client_rules: client_rules.clone() }),
+                Some(Network { client_rules: client_rules.clone(), ..link.clone().into() }),
                 self.trials,
                 self.seed,
             )
@@ -108,11 +108,12 @@ impl ReportPlan {
             let uses =
                 |kit: &u8| tuning.hunter[*kit].primary.id().is_some_and(|attack| tuning.attack[attack].kind == kind);
             let Some(kit) = tuning.playable().find(uses) else { continue };
-            let cell = |(_, link): &(String, LinkSpec)| {
-                let landings = attack_a_strafer(tuning, kit, (*link).into(), 2 * self.trials, self.seed)?;
+            let cell = |link: &LinkSpec| {
+                let landings = attack_a_strafer(tuning, kit, link.clone().into(), 2 * self.trials, self.seed)?;
                 Ok(Cell {
                     trials: landings.hit_on_screen,
                     succeeded: landings.also_on_server,
+                    delay_ms: landings.delay_ms,
                     worst_path: landings.path,
                     ..Cell::default()
                 })
@@ -131,19 +132,27 @@ impl ReportPlan {
 
     fn links(&self, progress: &ProgressBar) -> Result<Vec<(LinkReport, Vec<String>)>> {
         let bot_match = BotMatch::new(self.config(self.rules.tuning.clone()), PLAYERS, None, MATCH_SECONDS * TICK_HZ);
-        let report = |(name, link): &(String, LinkSpec)| {
-            let onsets = |policy: Policy| {
+        let report = |link: &LinkSpec| {
+            let name = link.to_string();
+            let onsets = |blow: Blow, policy: Policy| {
                 let mut tuning = self.rules.tuning.clone();
                 tuning.onset.slow = policy;
-                hit_a_runner(&tuning, Blow::MajorSlow, (*link).into(), self.trials as usize, self.seed)
+                tuning.onset.spike = policy;
+                hit_a_runner(&tuning, blow, link.clone().into(), self.trials as usize, self.seed)
             };
-            let summary = BotMatch { network: Some((*link).into()), ..bot_match.clone() }.run(&ProgressBar::hidden())?;
+            let summary =
+                BotMatch { network: Some(link.clone().into()), ..bot_match.clone() }.run(&ProgressBar::hidden())?;
             let report = LinkReport {
                 name: name.clone(),
                 rtt_ms: link.rtt,
                 loss_percent: link.loss,
-                scheduled: onsets(Policy::Scheduled)?,
-                immediate: onsets(Policy::Immediate)?,
+                scheduled: onsets(Blow::MajorSlow, Policy::Scheduled)?,
+                immediate: onsets(Blow::MajorSlow, Policy::Immediate)?,
+                scheduled_spike: onsets(Blow::Spike, Policy::Scheduled)?,
+                immediate_spike: onsets(Blow::Spike, Policy::Immediate)?,
+                waiting_share: summary.waiting_share,
+                delays: summary.delays,
+                lag: summary.server.as_ref().map(|server| server.lag).unwrap_or_default(),
                 down_bytes_per_s: summary.down_bytes_per_s,
                 up_bytes_per_s: summary.up_bytes_per_s,
                 server_tick_us: summary.server.as_ref().map(|server| server.server_tick_us).unwrap_or_default(),

@@ -3,11 +3,14 @@
 use anyhow::Result;
 use maud::{Markup, PreEscaped, html};
 
-use super::figures::{FightCount, Mechanic, MechanicKind, Report, length, percent};
-use super::findings::RELIABLE;
+use super::figures::{
+    FightCount, LARGE_CORRECTION_M, LONG_DELAY_MS, LinkReport, Mechanic, MechanicKind, RELIABLE, Report, length,
+    percent,
+};
 use super::matrix::Cell;
 use crate::page::page;
 use crate::plot::{self, Chart, Series};
+use crate::probe::{GAP_METRES, Onsets};
 
 impl Report {
     pub fn html(&self) -> Result<String> {
@@ -16,12 +19,20 @@ impl Report {
             &html! {
                 ul #findings { @for finding in &self.findings { li { (finding) } } }
                 h2 { "Each mechanic on each link" }
-                p.note { "How often the server made the intended move. Under it, the largest correction and how many trials had one. "
+                p.note { "How often the server made the intended move. Beside it, the delay: from a move or a hit on the player's screen "
+                    "until the server plays it, or from a hit on the player until its effect begins. Under it, the largest correction and how many trials had one." }
+                p.note { "A cell has the colour of the worst of the three. Red is a success under " (percent(RELIABLE)) ", a delay over " (LONG_DELAY_MS)
+                    " ms or a correction over " (LARGE_CORRECTION_M) " m. Amber is any failure or correction, or a delay over " (LONG_DELAY_MS / 2.0) " ms. "
                     "A cell leads to its worst trial." }
                 (self.matrix())
                 h2 { "Onset policies" }
                 p.note { "A major slow on a running victim. The correction is the median over the hits, and the delays run from the hit on the server." }
-                (self.onsets())
+                (self.onsets(|link| [&link.scheduled, &link.immediate]))
+                p.note { "A spike of a hunter who glides toward land, anywhere in the last " (GAP_METRES) " m. "
+                    "A scheduled one lets the victim glide on until it has heard." }
+                (self.onsets(|link| [&link.scheduled_spike, &link.immediate_spike]))
+                h2 { "Where the time goes" }
+                (self.delays())
                 h2 { "Dashes" }
                 div.figures.wide {
                     (figure(&plot::dash_curves(&self.tuning), "Each dash's speed.")?)
@@ -58,7 +69,7 @@ impl Report {
                 @for (column, cell) in mechanic.cells.iter().enumerate() {
                     @if mechanic.possible {
                         td class=(grade(cell)) { a href={ "#cell-" (row) "-" (column) } {
-                            (percent(cell.success()))
+                            (percent(cell.success())) " · " (cell.delay())
                             @if let Some(correction) = cell.correction() { small { (correction) " · " (cell.corrected) "/" (cell.trials) } }
                         } }
                     } @else {
@@ -69,20 +80,42 @@ impl Report {
         } } }
     }
 
-    fn onsets(&self) -> Markup {
+    fn onsets(&self, policies: fn(&LinkReport) -> [&Onsets; 2]) -> Markup {
+        let lands = self.links.iter().any(|link| policies(link)[0].reached_land.is_some());
+        let columns = 5 + usize::from(lands);
         html! { div.scroll { table {
-            tr { th rowspan="2" {} th colspan="4" { "Scheduled" } th colspan="4" { "Immediate" } }
-            tr { @for _ in 0..2 { td { "Correction" } td { "Under 1 cm" } td { "Victim sees" } td { "Attacker sees" } } }
+            tr { th rowspan="2" {} th colspan=(columns) { "Scheduled" } th colspan=(columns) { "Immediate" } }
+            tr { @for _ in 0..2 { td { "Correction" } td { "Under 1 cm" } td { "Onset" } td { "Victim sees" } td { "Attacker sees" } @if lands { td { "Reaches land" } } } }
             @for link in &self.links { tr {
                 th { (link.name) }
-                @for onsets in [&link.scheduled, &link.immediate] {
+                @for onsets in policies(link) {
                     td { (length(onsets.median_error_m)) }
                     td class=(if onsets.smooth >= RELIABLE { "good" } else { "warn" }) { (percent(onsets.smooth)) }
-                    td { (format!("{:.0} ms", onsets.victim_sees_ms)) }
-                    td { (format!("{:.0} ms", onsets.attacker_sees_ms)) }
+                    @for ms in [onsets.onset_ms, onsets.victim_sees_ms, onsets.attacker_sees_ms] { td { (format!("{ms:.0} ms")) } }
+                    @if let Some(share) = onsets.reached_land { td { (percent(share)) } }
                 }
             } }
         } } }
+    }
+
+    fn delays(&self) -> Markup {
+        html! {
+            p.note { "Eight bot clients on each link. While the server waits for a hunter's input, others are shown a guess. "
+                "A hit behind cover is the price of rewinding: the victim had left the attacker's sight by the server's present." }
+            div.scroll { table #delays {
+                tr {
+                    th {} th { "Lead" } th { "Interpolation" } th { "Rewind" } th { "Waiting" small { "of ticks" } }
+                    th { "Guess is off" small { "p99" } } th { "Behind cover" small { "of hits, by at most" } }
+                }
+                @for link in &self.links { tr {
+                    th { (link.name) }
+                    @for ms in [link.delays.lead_ms, link.delays.interpolation_ms, link.delays.rewind_ms] { td { (format!("{ms:.0} ms")) } }
+                    td { (format!("{:.1}%", link.waiting_share * 100.0)) }
+                    td { (length(link.lag.published_error_p99_m)) }
+                    td { (format!("{:.1}%, {}", link.lag.hits_behind_cover * 100.0, length(link.lag.behind_cover_max_m))) }
+                } }
+            } }
+        }
     }
 
     fn matches(&self) -> Markup {
@@ -118,10 +151,12 @@ impl Report {
 }
 
 fn grade(cell: &Cell) -> &'static str {
-    match cell.success() {
-        success if success < RELIABLE => "bad",
-        success if success < 1.0 || cell.corrected > 0 => "warn",
-        _ => "good",
+    if cell.severity() > 1.0 + 1e-9 {
+        "bad"
+    } else if cell.success() < 1.0 || cell.corrected > 0 || cell.delay_ms > LONG_DELAY_MS / 2.0 {
+        "warn"
+    } else {
+        "good"
     }
 }
 

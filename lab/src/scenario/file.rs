@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use swoop_net::link::LinkSpec;
 use swoop_shared::arena::Arena;
 use swoop_shared::arena::layout::{Coords, require_within};
 use swoop_shared::file::{FileError, Flaw, Source, each, require};
@@ -41,6 +42,8 @@ pub struct ScriptedPlayer {
     pub entry: Entry,
     pub velocity: Vec3,
     pub script: Script,
+    /// Its own, whatever link the others play on.
+    pub link: Option<LinkSpec>,
     /// Each hit's victim is filled in when it is dealt.
     pub damage: Vec<(Tick, Hit)>,
 }
@@ -65,6 +68,7 @@ struct PlayerTable {
     #[serde(default)]
     velocity: Coords<3>,
     team: Option<f32>,
+    link: Option<String>,
     #[serde(default)]
     input: Vec<InputChange>,
     #[serde(default)]
@@ -89,7 +93,7 @@ impl Scenario {
         Self::parse(&Source::read(path)?, path.parent().unwrap_or(Path::new("")), base)
     }
 
-    /// An arena's path counts from `folder`.
+    /// The path of an arena or a link counts from `folder`.
     pub fn parse(source: &Source, folder: &Path, base: &Tuning) -> Result<Self, FileError> {
         let mut root = source.table()?;
         let [arena, tuning, controls] = ["arena", "tuning", "fails_with"].map(|key| root.get_mut().remove(key));
@@ -115,16 +119,16 @@ impl Scenario {
             }))
         };
         let controls = controls.into_iter().enumerate().map(control).collect::<Result<_, FileError>>()?;
-        Self::new(&file, Rules { tuning, arena }, controls).map_err(|flaw| source.locate(flaw))
+        Self::new(&file, Rules { tuning, arena }, controls, folder).map_err(|flaw| source.locate(flaw))
     }
 
-    fn new(file: &ScenarioFile, rules: Rules, controls: Vec<Arc<Rules>>) -> Result<Self, Flaw> {
+    fn new(file: &ScenarioFile, rules: Rules, controls: Vec<Arc<Rules>>, folder: &Path) -> Result<Self, Flaw> {
         let whole = file.ticks.fract() == 0.0 && (1.0..=MAX_TICKS as f32).contains(&file.ticks);
         require(whole, "ticks", format!("is {}; it must be a whole number from 1 to {MAX_TICKS}", file.ticks))?;
         let ticks = file.ticks as Tick;
         let roles =
             each("player", &file.player, if file.resume.is_some() { usize::MAX } else { MAX_PLAYERS }, |player| {
-                player.role(file.mode, ticks, &rules.tuning)
+                player.role(file.mode, ticks, &rules.tuning, folder)
             })?;
         let expectations = each("expect", &file.expect, 10_000, |expect| expect.check(ticks, roles.len()))?;
         let rules = Arc::new(rules);
@@ -146,7 +150,13 @@ impl Scenario {
 }
 
 impl PlayerTable {
-    fn role(&self, mode: Option<MatchMode>, ticks: Tick, tuning: &Tuning) -> Result<ScriptedPlayer, Flaw> {
+    fn role(
+        &self,
+        mode: Option<MatchMode>,
+        ticks: Tick,
+        tuning: &Tuning,
+        folder: &Path,
+    ) -> Result<ScriptedPlayer, Flaw> {
         let kit = tuning.hunter.find(&self.hunter).map_err(|message| Flaw::at(["hunter"], message))?;
         require(self.velocity.get().length() <= MAX_SPEED, "velocity", format!("must be at most {MAX_SPEED} m/s"))?;
         let team = self.team.map(|team| team as u8);
@@ -163,7 +173,9 @@ impl PlayerTable {
             ))
         })?;
         damage.sort_by_key(|(tick, _)| *tick);
+        let link = self.link.as_ref().map(|link| LinkSpec::read(link, folder)).transpose();
         Ok(ScriptedPlayer {
+            link: link.map_err(|why| Flaw::at(["link"], format!("cannot be used: {why}")))?,
             entry: Entry { kit, team, home: Some(self.at.get()), ..Entry::default() },
             velocity: self.velocity.get(),
             script: Script::new(&self.input, ticks)?,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use swoop_net::link::LinkSpec;
 use swoop_server::Config;
 use swoop_shared::file::FileError;
 use swoop_shared::game::{Hit, MatchMode};
@@ -12,10 +13,10 @@ use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::Vec3;
 use swoop_shared::time::Tick;
 
-use super::file::Scenario;
+use super::file::{Scenario, ScriptedPlayer};
 use super::resume::Resume;
 use super::script::ScriptDriver;
-use super::trace::Line;
+use super::trace::{Line, Tracer};
 use crate::stage::{Network, Stage};
 
 /// Longer than any client predicts ahead. Staging gives this much notice, and an overruled hunter this long to recover.
@@ -27,15 +28,22 @@ pub struct Run<'a> {
     pub stage: Stage<ScriptDriver>,
     /// The server's tick that is the scenario's tick 0.
     start: Tick,
+    tracer: Tracer,
 }
 
 impl<'a> Run<'a> {
     pub fn new(scenario: &'a Scenario, network: Option<Network>, seed: u64) -> Result<Self> {
         let config = Config { seed, ..Config::new(Arc::clone(&scenario.rules), MatchMode::Practice) };
+        let network = scenario.network(network);
         if let Some(resume) = scenario.resume.as_ref().filter(|_| network.is_none()) {
             return Self::resume(scenario, resume, config);
         }
-        let mut run = Self { scenario, stage: Stage::new(config, scenario.roles.len(), network)?, start: 0 };
+        let mut run = Self {
+            scenario,
+            stage: Stage::new(config, scenario.roles.len(), network)?,
+            start: 0,
+            tracer: Tracer::default(),
+        };
         let notice = if run.stage.rig().is_some() { NOTICE } else { 0 };
 
         // Those who start at rest are placed early, so that every client already sees them there.
@@ -64,7 +72,12 @@ impl<'a> Run<'a> {
                 (hunter.pos, hunter.vel) = stated;
             }
         }
-        let mut run = Self { scenario, start: game.now() + 1, stage: Stage::resume(config, game, resume.ids.clone()) };
+        let mut run = Self {
+            scenario,
+            start: game.now() + 1,
+            tracer: Tracer::default(),
+            stage: Stage::resume(config, game, resume.ids.clone()),
+        };
         run.hand_out_scripts(true);
         Ok(run)
     }
@@ -75,10 +88,11 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Plays the next tick, and returns a line for each player. There are none after the last tick.
+    /// Plays the next tick, and returns the lines that are complete by now. `None` after the last.
     pub fn next_tick(&mut self) -> Option<Vec<Line>> {
         let tick = self.stage.game().now() + 1 - self.start;
-        if tick >= self.scenario.ticks {
+        // The server waits for less than that. In a resumed match it is the file that waits, and may go on.
+        if tick >= self.scenario.ticks + if self.tracer.is_empty() { 0 } else { NOTICE.into() } {
             return None;
         }
         for (number, role) in self.scenario.roles.iter().enumerate() {
@@ -94,16 +108,13 @@ impl<'a> Run<'a> {
         }
         self.stage.tick();
         let (game, peers) = (self.stage.game(), self.stage.peers());
-        let line = |(number, id): (usize, &u8)| {
-            Some(Line::new(
-                tick,
-                number,
-                game.player(*id)?,
-                game,
-                peers.get(number).and_then(|peer| peer.drift.predicted),
-            ))
-        };
-        Some(self.stage.ids.iter().enumerate().filter_map(line).collect())
+        let traced = (tick < self.scenario.ticks).then_some(tick);
+        for (number, id) in self.stage.ids.iter().enumerate() {
+            if let Some(player) = game.player(*id) {
+                self.tracer.read(traced, number, player, game, peers.get(number).map(|peer| &peer.drift));
+            }
+        }
+        Some(self.tracer.take_finished())
     }
 
     /// Whether the server has lately changed this player's hunter with no warning, so that its client must be wrong.
@@ -129,6 +140,15 @@ impl<'a> Run<'a> {
 }
 
 impl Scenario {
+    /// Each player has its own link, or else the `common` one, or else a perfect one. `None` if there is no link at all.
+    fn network(&self, common: Option<Network>) -> Option<Network> {
+        let has_links = self.roles.iter().any(|role| role.link.is_some());
+        let common = common.or_else(|| has_links.then(|| LinkSpec::PERFECT.into()))?;
+        let link =
+            |(player, role): (usize, &ScriptedPlayer)| role.link.as_ref().unwrap_or(common.link_of(player)).clone();
+        Some(Network { links: self.roles.iter().enumerate().map(link).collect(), ..common })
+    }
+
     pub fn trace(&self, network: Option<Network>) -> Result<Vec<Line>> {
         let mut run = Run::new(self, network, 0)?;
         Ok(std::iter::from_fn(|| run.next_tick()).flatten().collect())
@@ -136,7 +156,8 @@ impl Scenario {
 
     /// What is wrong. On a link that loses nothing, that includes any prediction that differs from the server.
     pub fn test(&self, network: Option<Network>) -> Result<Vec<String>> {
-        let lossless = network.as_ref().is_some_and(|network| network.link.loss == 0.0);
+        let lossless =
+            self.network(network.clone()).is_some_and(|network| network.links.iter().all(|link| link.loss == 0.0));
         let (mut run, mut trace, mut misprediction) = (Run::new(self, network, 0)?, Vec::new(), None);
         while let Some(lines) = run.next_tick() {
             let wrong = lines

@@ -1,12 +1,18 @@
-//! One line of a trace: the server's state of one player after one tick.
+//! A trace: each player's true state after each input, whenever the server played it.
+
+use std::collections::VecDeque;
 
 use serde::Serialize;
+use swoop_shared::event::Event;
 use swoop_shared::game::{Match, Player};
-use swoop_shared::hunter::Stance;
+use swoop_shared::hunter::{Hunter, Stance};
 use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles};
 use swoop_shared::time::{DT, Tick};
+use swoop_shared::tuning::Tuning;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+use crate::meter::Drift;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Line {
     pub tick: Tick,
     pub player: usize,
@@ -47,23 +53,16 @@ pub(super) const FIELDS: [(&str, fn(&Line) -> f32); 13] = [
 ];
 
 impl Line {
-    pub(super) fn new(tick: Tick, number: usize, player: &Player, game: &Match, predicted: Option<Vec3>) -> Self {
-        let (hunter, tuning) = (&player.hunter, &game.rules().tuning);
+    fn show(&mut self, hunter: &Hunter, tuning: &Tuning, predicted: Option<Vec3>) {
         // Adding zero turns -0 into 0.
-        Self {
-            tick,
-            player: number,
-            pos: hunter.pos + 0.0,
-            vel: hunter.vel + 0.0,
-            facing: hunter.facing.to_degrees() + 0.0,
-            mode: hunter.stance(),
-            health: player.vitals.health,
-            slow: hunter.slow(tuning),
-            fuel: f32::from(tuning.glider.fuel.ticks().saturating_sub(hunter.flight.fuel_used)) * DT,
-            cursor: hunter.cursor.map(|cursor| cursor.offset),
-            events: game.events().iter().filter(|(id, _)| *id == player.id()).map(|(_, event)| event.name()).collect(),
-            predicted: predicted.map(|pos| pos + 0.0),
-        }
+        self.pos = hunter.pos + 0.0;
+        self.vel = hunter.vel + 0.0;
+        self.facing = hunter.facing.to_degrees() + 0.0;
+        self.mode = hunter.stance();
+        self.slow = hunter.slow(tuning);
+        self.fuel = f32::from(tuning.glider.fuel.ticks().saturating_sub(hunter.flight.fuel_used)) * DT;
+        self.cursor = hunter.cursor.map(|cursor| cursor.offset);
+        self.predicted = predicted.map(|pos| pos + 0.0);
     }
 
     /// The speed over the ground.
@@ -73,5 +72,51 @@ impl Line {
 
     pub fn has(&self, event: &str) -> bool {
         self.events.contains(&event)
+    }
+}
+
+/// Holds each line back until its input has been played.
+#[derive(Default)]
+pub(super) struct Tracer {
+    /// In order of tick and player, each with the server's tick that it still waits for.
+    lines: VecDeque<(Line, Option<Tick>)>,
+}
+
+impl Tracer {
+    /// Takes in one player's part of the match's last tick. `tick` is the scenario's, if it has such a tick.
+    pub fn read(&mut self, tick: Option<Tick>, number: usize, player: &Player, game: &Match, drift: Option<&Drift>) {
+        let mut events: Vec<&str> =
+            game.events().iter().filter(|(id, _)| *id == player.id()).map(|(_, event)| event.name()).collect();
+        for step in player.late_steps() {
+            let own: Vec<&str> = step.events.iter().map(Event::name).collect();
+            for name in &own {
+                events.extract_if(.., |other| other == name).next();
+            }
+            if let Some((line, _)) = self.waiting(number, step.tick) {
+                line.events.splice(..0, own);
+            }
+        }
+        if let Some(tick) = tick {
+            let line = Line { tick, player: number, health: player.vitals.health, events, ..Line::default() };
+            self.lines.push_back((line, Some(game.now())));
+        }
+        for (played, hunter) in player.states(game.now()) {
+            if let Some((line, awaited)) = self.waiting(number, played) {
+                line.show(hunter, &game.rules().tuning, drift.and_then(|drift| drift.predicted(played)));
+                *awaited = None;
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn take_finished(&mut self) -> Vec<Line> {
+        std::iter::from_fn(|| self.lines.pop_front_if(|(_, awaited)| awaited.is_none())).map(|(line, _)| line).collect()
+    }
+
+    fn waiting(&mut self, number: usize, tick: Tick) -> Option<&mut (Line, Option<Tick>)> {
+        self.lines.iter_mut().rfind(|(line, awaited)| line.player == number && *awaited == Some(tick))
     }
 }

@@ -5,14 +5,12 @@ use swoop_lab::rig::Rig;
 use swoop_net::join::AdminCommand;
 use swoop_net::link::LinkSpec;
 use swoop_server::{Authority, Config};
-use swoop_shared::event::{Event, Events};
-use swoop_shared::game::{Entry, Hit, MatchMode, Phase};
-use swoop_shared::hunter::{Effect, Hunter};
+use swoop_shared::event::Event;
+use swoop_shared::game::{Entry, Hit, MAX_SCHEDULED, MatchMode, Phase};
 use swoop_shared::input::{Buttons, Input};
-use swoop_shared::math::{Vec2, Vec3};
-use swoop_shared::step;
+use swoop_shared::math::Vec2;
 
-use crate::{YARD, authority_of, hello, play, rules, yard};
+use crate::{authority_of, hello, play, yard};
 
 fn standing_by_team(authority: &Authority) -> [usize; 2] {
     let state = || authority.game.players().filter(|player| player.is_standing());
@@ -118,17 +116,19 @@ fn a_shot_from_one_round_hits_nobody_in_the_next() {
 }
 
 #[test]
-fn a_full_list_of_effects_loses_none_and_hurries_no_spawn() {
-    let rules = rules(YARD, "");
-    let (mut hunter, mut events) = (Hunter::spawned(0, Vec3::ZERO, &rules.arena, &rules.tuning), Events::new());
-    let spawn = Effect::Spawn { kit: 0, at: Vec3::X, vel: Vec3::ZERO };
-    for (effect, delay) in (10..19).map(|delay| (Effect::MinorSlow, delay)).chain([(spawn, 30)]) {
-        hunter.impose(effect, delay, &rules.arena, &rules.tuning, &mut events);
+fn a_full_list_of_effects_loses_none() {
+    let (mut authority, [id]) = authority_of(yard(MatchMode::Practice, ""), ["shiv"]);
+    let mut deaf = Input::default();
+    deaf.confirmed_age = u8::MAX;
+    authority.game.set_input(id, deaf);
+    let mut events = Vec::new();
+    for way in [Vec2::X, -Vec2::X].repeat(MAX_SCHEDULED) {
+        (0..3).for_each(|_| authority.game.deal(Hit { way, knockback: 1.0, ..Hit::plain(id, 0.0) }));
+        events.extend(play(&mut authority, 1));
+        assert!(authority.game.player(id).unwrap().scheduled.len() <= MAX_SCHEDULED);
     }
-    (0..29).for_each(|_| step(&mut hunter, Input::default(), &rules.arena, &rules.tuning, &mut events));
-    assert_eq!(events[..], [Event::MinorSlow; 9]);
-    step(&mut hunter, Input::default(), &rules.arena, &rules.tuning, &mut events);
-    assert_eq!(events.last(), Some(&Event::Respawn));
+    events.extend(play(&mut authority, 60));
+    assert_eq!(events.iter().filter(|(_, event)| *event == Event::Knockback).count(), 6 * MAX_SCHEDULED);
 }
 
 #[test]

@@ -24,7 +24,7 @@ use swoop_shared::time::TICK;
 use swoop_shared::tuning::Tuning;
 use swoop_tests::eventually;
 
-use crate::{config, hello, kit, link, tuned};
+use crate::{config, hello, kit, link, spec, tuned};
 
 fn stage(hunters: &[(&str, [f32; 3])], network: &str) -> Stage<Reflex> {
     let cast: Vec<_> = hunters.iter().map(|(name, at)| (kit(name), Vec3::from(*at))).collect();
@@ -67,7 +67,7 @@ impl Driver for Fingers {
 fn every_one_frame_tap_is_one_action_at_20_and_at_240_frames_a_second() {
     for fps in [20, 240] {
         let (mut rig, mut counts) = (Rig::new(config("islands", MatchMode::Brawl)), Counts::default());
-        rig.join(Hello { hunter: Some("shiv".to_owned()), ..hello("taps") }, Fingers::default(), link("cable").link)
+        rig.join(Hello { hunter: Some("shiv".to_owned()), ..hello("taps") }, Fingers::default(), spec("cable"))
             .unwrap();
         rig.sync().unwrap();
         // A quarter of a tick at a time. Each tap is down for one frame, and they fall at every phase of a tick.
@@ -156,7 +156,7 @@ fn a_glide_survives_200_ms_without_inputs_and_a_long_silence_lets_go() {
     for (silence, stance) in [(12, Stance::Glide), (50, Stance::Air)] {
         stage.rig_mut().unwrap().peers[0].up.cut = true;
         counts.run(&mut stage, silence);
-        assert_eq!(stage.game().player(id).unwrap().hunter.stance(), stance);
+        assert_eq!(stage.game().player(id).unwrap().published().stance(), stance);
         assert_eq!(counts.0["glide_open"][0], 1);
         stage.rig_mut().unwrap().peers[0].up.cut = false;
         counts.run(&mut stage, 20);
@@ -193,7 +193,7 @@ fn someone_who_joins_late_sees_idle_players_and_the_score_but_no_old_effects() {
     rig.server.authority_mut().game.deal(Hit { by: Some(idle), ..Hit::plain(victim, 5000.0) });
     rig.run(3600);
 
-    rig.join(hello("late"), Reflex::default(), link("regional").link).unwrap();
+    rig.join(hello("late"), Reflex::default(), spec("regional")).unwrap();
     for _ in 0..240 {
         rig.tick();
         assert!(rig.peers[2].client.get::<FrameLog>().events.iter().all(|timed| timed.tick > 3600));
@@ -212,7 +212,7 @@ fn leaving_and_rejoining_twenty_times_leaves_nothing_behind() {
     let (mut rig, mut entities) = (Rig::new(config("islands", MatchMode::Brawl)), Vec::new());
     rig.join(hello("stays"), Reflex::default(), LinkSpec::PERFECT).unwrap();
     for _ in 0..20 {
-        rig.join(hello("visits"), Reflex::runner(), link("cable").link).unwrap();
+        rig.join(hello("visits"), Reflex::runner(), spec("cable")).unwrap();
         rig.sync().unwrap();
         rig.leave(1);
         rig.run(30);
@@ -263,7 +263,7 @@ fn a_teleport_whose_packets_are_lost_is_never_drawn_in_between() {
 fn a_client_plays_on_the_servers_arena_and_tuning() {
     let rules = Rules { tuning: tuned("motor.run_speed = 11"), ..Rules::load("playground", None).unwrap() };
     let mut rig = Rig::new(Config::new(Arc::new(rules), MatchMode::Brawl));
-    rig.join(hello("guest"), Reflex::runner(), link("rtt=200").link).unwrap();
+    rig.join(hello("guest"), Reflex::runner(), spec("rtt=200")).unwrap();
     rig.sync().unwrap();
     rig.run(30);
     let peer = &rig.peers[0];

@@ -78,7 +78,7 @@ fn disturb(rig: &mut Rig, rng: &mut Pcg32) {
     match rng.random_range(0..1200) {
         0..16 if rig.peers.len() < 7 => {
             let network = link(["perfect", "cable", "regional"].choose(rng).unwrap());
-            rig.join(hello("Guest"), masher(rng.random()), network.link).unwrap();
+            rig.join(hello("Guest"), masher(rng.random()), network.link_of(0).clone()).unwrap();
         }
         16..20 if !rig.peers.is_empty() => {
             let leaver = rng.random_range(0..rig.peers.len());
@@ -153,7 +153,7 @@ impl Umpire {
             require(teams[0].abs_diff(teams[1]) <= 1, "uneven teams at a round's start")?;
             require(game.players().all(|player| player.is_standing()), "someone is out at a round's start")?;
         }
-        let waits = |player: &Player| player.hunter.pending.effects().next().is_some();
+        let waits = |player: &Player| player.hunter.next_spawn.is_some();
         let dead = game.players().filter(|player| player.hunter.stance() == Stance::Dead);
         require(in_round || dead.clone().all(waits), "someone is dead for good")?;
 

@@ -2,21 +2,22 @@
 
 use swoop_lab::driver::Reflex;
 use swoop_lab::probe::{Blow, attack_a_strafer, hit_a_runner, level_stage};
+use swoop_net::link::PRESETS;
 use swoop_shared::game::Cause;
 use swoop_shared::math::Vec3;
 use swoop_shared::tuning::Tuning;
 
-use crate::{kit, link, tuned};
+use crate::{kit, link, spec, tuned};
 
 #[test]
-fn a_scheduled_slow_or_knockback_does_not_rubber_band() {
-    for (name, share) in [("cable", 0.99), ("regional", 0.99), ("overseas", 0.99), ("wifi", 0.95)] {
-        for blow in [Blow::MajorSlow, Blow::Knockback] {
-            let onsets = hit_a_runner(&Tuning::default(), blow, link(name), 300, 1).unwrap();
+fn a_scheduled_effect_begins_within_a_round_trip_and_does_not_rubber_band() {
+    for (name, _) in PRESETS {
+        for blow in [Blow::MajorSlow, Blow::Knockback, Blow::Spike] {
+            let onsets = hit_a_runner(&Tuning::default(), blow, link(name), 100, 1).unwrap();
             println!("{name} {blow:?}: {onsets:?}");
-            assert!(onsets.smooth >= share, "{name} {blow:?}: {onsets:?}");
-            assert!(onsets.onset_ms >= link(name).link.rtt, "it began before the victim knew: {name} {blow:?}");
-            assert!(name == "wifi" || onsets.onset_ms <= link(name).link.rtt + 160.0, "{name} {blow:?}: {onsets:?}");
+            assert!(onsets.smooth >= 0.99, "{name} {blow:?}: {onsets:?}");
+            assert!(onsets.onset_ms >= spec(name).rtt, "it began before the victim knew: {name} {blow:?}");
+            assert!(onsets.onset_ms <= spec(name).rtt + 65.0, "{name} {blow:?}: {onsets:?}");
         }
     }
 }
@@ -26,7 +27,7 @@ fn an_immediate_slow_does() {
     let onsets = hit_a_runner(&tuned("onset.slow = 'immediate'"), Blow::MajorSlow, link("regional"), 50, 1).unwrap();
     println!("{onsets:?}");
     assert!(
-        onsets.smooth == 0.0 && (0.45..0.8).contains(&onsets.median_error_m) && onsets.onset_ms == 0.0,
+        onsets.smooth == 0.0 && (0.4..0.55).contains(&onsets.median_error_m) && onsets.onset_ms == 0.0,
         "{onsets:?}"
     );
 }

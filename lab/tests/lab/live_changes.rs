@@ -9,7 +9,7 @@ use swoop_shared::game::{Hit, MatchMode, Winner};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3};
 
-use crate::{YARD, authority_of, hello, link, play, rules, yard};
+use crate::{YARD, authority_of, hello, play, rules, spec, yard};
 
 const ELSEWHERE: &str = "block = [{ min = [80, -1, -20], max = [120, 0, 20] }]\nspawn = [{ at = [100, 0, 0] }]";
 
@@ -78,7 +78,7 @@ fn a_running_cooldown_takes_the_new_length_and_its_owner_predicts_that() {
     let dasher = Reflex::new(|senses| {
         Input::new(if senses.now % 2 == 0 { Buttons::DASH } else { Buttons::empty() }, Vec2::ZERO, Vec2::Y)
     });
-    rig.join(hello("Dasher"), dasher, link("rtt=200").link).unwrap();
+    rig.join(hello("Dasher"), dasher, spec("rtt=200")).unwrap();
     rig.sync().unwrap();
     rig.run(300);
     let from =
@@ -123,7 +123,7 @@ fn bots_take_a_new_skill() {
 #[test]
 fn a_client_shows_a_new_arena_from_the_tick_on_which_it_collides_with_it() {
     let mut rig = Rig::new(yard(MatchMode::Practice, ""));
-    rig.join(hello("Early"), Reflex::default(), link("rtt=300").link).unwrap();
+    rig.join(hello("Early"), Reflex::default(), spec("rtt=300")).unwrap();
     rig.sync().unwrap();
     rig.run(60);
     let from = rig.server.authority_mut().change_rules(rules(ELSEWHERE, ""), false).unwrap();

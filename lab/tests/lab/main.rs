@@ -1,8 +1,10 @@
 //! Tests that run the real server and real predicting clients in virtual time.
 
+mod assumptions;
 mod bookkeeping;
 mod cases;
 mod chaos;
+mod cheats;
 mod damaged;
 mod desync;
 mod docs;
@@ -16,6 +18,7 @@ mod reports;
 mod scenarios;
 mod stored;
 mod unattended;
+mod waiting;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,8 +39,12 @@ fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
+fn spec(text: &str) -> LinkSpec {
+    text.parse().unwrap()
+}
+
 fn link(text: &str) -> Network {
-    text.parse::<LinkSpec>().unwrap().into()
+    spec(text).into()
 }
 
 fn tuned(overlay: &str) -> Tuning {

@@ -11,12 +11,12 @@ use crate::{config, link};
 #[test]
 fn seeded_matches_end_in_the_same_bits() {
     let pinned = [
-        ("islands", Brawl, 8, None, "7a8021cec67f73f5"),
-        ("islands", Rounds, 8, None, "95318f8d60f776df"),
-        ("playground", Practice, 4, None, "e7360c82fffc61ed"),
-        ("expanse", Brawl, 24, None, "0a4937f9895ce37a"),
-        ("islands", Brawl, 6, Some("cable"), "4c1aca7af1eecfd2"),
-        ("islands", Rounds, 6, Some("mobile"), "54e61ab66504cfe0"),
+        ("islands", Brawl, 8, None, "199086cb1cce4167"),
+        ("islands", Rounds, 8, None, "1e518cf6f99a7e63"),
+        ("playground", Practice, 4, None, "6bb8d324a390b7a2"),
+        ("expanse", Brawl, 24, None, "b47dc29908dbfe5b"),
+        ("islands", Brawl, 6, Some("cable"), "0f82fe6e17ee288f"),
+        ("islands", Rounds, 6, Some("mobile"), "a5f85a8a650fabff"),
     ];
     let played = pinned.map(|(arena, mode, players, network, _)| {
         let bot_match = BotMatch::new(Config { seed: 7, ..config(arena, mode) }, players, network.map(link), 90 * 60);

@@ -10,13 +10,13 @@ use swoop_shared::file::Source;
 use swoop_shared::game::MatchMode;
 use swoop_shared::rules::Rules;
 
-use crate::{link, tuned};
+use crate::{spec, tuned};
 
 #[test]
 fn a_coyote_window_that_differs_between_client_and_server_shows_in_that_row_only() {
     let rows = |server: &str, client: Option<&str>| {
         let rules = Rules { tuning: tuned(server), ..Rules::load("islands", None).unwrap() };
-        let links = vec![("steady".to_owned(), link("rtt=200").link)];
+        let links = vec![spec("rtt=200")];
         let plan =
             report::ReportPlan { client_tuning: client.map(tuned), links, ..report::ReportPlan::new(rules, 4, 0) };
         let rows = plan.mechanics(&ProgressBar::hidden()).unwrap().into_iter();
@@ -33,7 +33,7 @@ fn plan(overlay: &str, seeds: u64) -> compare::ComparePlan {
         Config::new(Arc::new(rules), MatchMode::Brawl)
     };
     let (names, configs) = (["a", "b"].map(str::to_owned), ["", overlay].map(config));
-    compare::ComparePlan { names, configs, players: 4, link: link("regional").link, seeds }
+    compare::ComparePlan { names, configs, players: 4, link: spec("regional"), seeds }
 }
 
 fn significant(comparison: &Comparison) -> Vec<&str> {

@@ -16,7 +16,7 @@ use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::Tuning;
 use swoop_tests::{PATIENCE, eventually};
 
-use crate::{authority_of, config, hello, level, link, play, yard};
+use crate::{authority_of, config, hello, level, play, spec, yard};
 
 #[test]
 fn a_server_that_is_a_month_or_a_year_old_plays_like_a_fresh_one() {
@@ -25,7 +25,7 @@ fn a_server_that_is_a_month_or_a_year_old_plays_like_a_fresh_one() {
         let game = &mut rig.server.authority_mut().game;
         let aged = game.save().replacen("\"tick\":0", &format!("\"tick\":{}", days * 86_400 * TICK_HZ), 1);
         *game = Match::resume(&aged, Arc::clone(game.rules())).unwrap();
-        rig.join(hello("Guest"), Reflex::runner(), link("cable").link).unwrap();
+        rig.join(hello("Guest"), Reflex::runner(), spec("cable")).unwrap();
         rig.sync().unwrap();
         let lead = |_| {
             rig.tick();
@@ -42,7 +42,7 @@ fn a_server_that_is_a_month_or_a_year_old_plays_like_a_fresh_one() {
 fn after_any_outage_short_of_a_timeout_the_first_frame_that_arrives_is_read() {
     for outage in [60, 255, 260, 290, 520] {
         let mut rig = Rig::new(yard(MatchMode::Practice, ""));
-        ["A", "B"].into_iter().for_each(|name| rig.join(hello(name), Reflex::runner(), link("perfect").link).unwrap());
+        ["A", "B"].into_iter().for_each(|name| rig.join(hello(name), Reflex::runner(), spec("perfect")).unwrap());
         rig.sync().unwrap();
         rig.peers[0].down.cut = true;
         rig.run(outage);
@@ -124,7 +124,7 @@ fn one_app_plays_on_a_second_server_with_nothing_left_of_the_first() {
     let ticket = Ticket::try_from(second.server.admit(hello("Roamer")).unwrap()).unwrap();
     let mut peer = first.peers.remove(0);
     swoop_net::client::connect(peer.client.app_mut().world_mut(), ticket);
-    [peer.up, peer.down] = Wire::pair(LinkSpec::PERFECT, 0);
+    [peer.up, peer.down] = Wire::pair(&LinkSpec::PERFECT, 0);
     (peer.meter, peer.drift) = Default::default();
     second.peers.push(peer);
     second.sync().unwrap();

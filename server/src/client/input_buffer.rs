@@ -1,32 +1,47 @@
-//! A client's inputs, from their arrival until they are played.
+//! A client's inputs, from their arrival until they are played, and how long the server waits for one that is late.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use swoop_net::authoritative::Checksum;
 use swoop_net::inputs::InputRun;
+use swoop_shared::game::Player;
 use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-/// The last input stands in for missing ones this long. After that the hunter lets go of everything.
-pub const LAPSE_TICKS: Tick = TICK_HZ / 2;
-/// A gap is remembered for between one and two of these.
-const GAP_WINDOW_TICKS: Tick = 60 * TICK_HZ;
+/// The longest wait for one input. A satellite's handover takes half a second, and the packets after it are slow.
+const MAX_WAIT_TICKS: Tick = 3 * TICK_HZ / 4;
+/// All waits draw on a store of one second, which gains a tick in every ten. So nobody can stay late to see hits coming.
+const STORE_TICKS: Tick = TICK_HZ;
+const TICKS_TO_EARN_ONE: Tick = 10;
+/// Inputs for ticks further ahead than this are dropped.
+const MAX_AHEAD_TICKS: Tick = TICK_HZ;
 
-/// A client's inputs, and how they are arriving.
 #[derive(Component, Default)]
 pub struct InputBuffer {
-    /// From the newest that is not in the future. The last input of each packet has a checksum.
+    /// From the newest that is not for a tick still to play. The last input of each packet has a checksum.
     inputs: BTreeMap<Tick, (Input, Option<Checksum>)>,
-    /// The longest run of missing packets in this window, and in the one before.
-    gaps: [u8; 2],
+    /// The ticks until the store is full again.
+    debt: Tick,
+}
+
+/// What a tick plays for one hunter.
+#[derive(Default)]
+pub struct Batch {
+    pub inputs: Vec<Input>,
+    pub has_stand_ins: bool,
 }
 
 impl InputBuffer {
     /// `None` until the first input.
-    pub fn longest_gap(&self) -> Option<u8> {
-        (!self.inputs.is_empty()).then_some(self.gaps[0].max(self.gaps[1]))
+    pub fn newest(&self) -> Option<Tick> {
+        self.inputs.keys().next_back().copied()
+    }
+
+    /// The ticks of waiting that the store lacks.
+    pub fn debt_in_waits(&self) -> u8 {
+        (self.debt / TICKS_TO_EARN_ONE) as u8
     }
 
     /// Whether the client predicted that this would be its state after a tick.
@@ -34,25 +49,36 @@ impl InputBuffer {
         self.inputs.get(&tick).is_some_and(|(_, checksum)| *checksum == Some(Checksum::of(tick, hunter)))
     }
 
-    pub fn take(&mut self, end: Tick, run: InputRun, checksum: Checksum) {
-        let gap = self.inputs.last_key_value().map_or(0, |(newest, _)| end.saturating_sub(newest + 1));
-        // A longer silence is a stall, which no margin would cover.
-        if gap < LAPSE_TICKS {
-            self.gaps[0] = self.gaps[0].max(gap as u8);
-        }
+    /// `end` is the tick of the run's last input, and `now` the match's.
+    pub fn take(&mut self, end: Tick, run: InputRun, checksum: Checksum, now: Tick) {
         for (tick, input) in (0..=end).rev().zip(run.0.into_iter().rev()) {
-            let (_, stored) = self.inputs.entry(tick).or_insert((input, None));
-            *stored = (tick == end).then_some(checksum).or(*stored);
+            if tick <= now + MAX_AHEAD_TICKS {
+                let (_, stored) = self.inputs.entry(tick).or_insert((input, None));
+                *stored = (tick == end).then_some(checksum).or(*stored);
+            }
         }
     }
 
-    /// The newest input that is not for a later tick, and its age.
-    pub fn due(&mut self, now: Tick) -> Option<(Input, Tick)> {
-        if now.is_multiple_of(GAP_WINDOW_TICKS) {
-            self.gaps = [0, self.gaps[0]];
+    /// The inputs to play on the tick after `now`.
+    pub fn due(&mut self, player: &Player, now: Tick) -> Batch {
+        let (mut batch, mut played, next) = (Batch::default(), player.played(now), now + 1);
+        self.debt = self.debt.saturating_sub(1);
+        let can_pay = self.debt + TICKS_TO_EARN_ONE <= STORE_TICKS * TICKS_TO_EARN_ONE;
+        let patience = if can_pay { MAX_WAIT_TICKS.min(player.longest_wait().into()) } else { 0 };
+        while played < next {
+            // A packet has every input that was not acknowledged, so one that is missing before a later one never comes.
+            if self.newest().is_some_and(|newest| newest <= played) && next - played <= patience {
+                self.debt += TICKS_TO_EARN_ONE;
+                break;
+            }
+            played += 1;
+            let last = self.inputs.range(..=played).next_back().map(|(tick, (input, _))| (played - tick, *input));
+            batch.has_stand_ins |= last.is_none_or(|(age, _)| age > 0);
+            batch.inputs.push(last.map_or_else(Input::default, |(age, input)| input.repeated(age)));
         }
-        let (&tick, &(input, _)) = self.inputs.range(..=now).next_back()?;
-        self.inputs.retain(|other, _| *other >= tick);
-        Some((input, now - tick))
+        if let Some((&kept, _)) = self.inputs.range(..=played).next_back() {
+            self.inputs.retain(|tick, _| *tick >= kept);
+        }
+        batch
     }
 }

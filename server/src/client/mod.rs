@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use swoop_shared::event::PlayerId;
 use swoop_shared::time::Tick;
 
-pub use self::input_buffer::{InputBuffer, LAPSE_TICKS};
+pub use self::input_buffer::InputBuffer;
 pub use self::stream::{Shown, SnapshotStream};
 
 /// A client that has been let in.

@@ -101,6 +101,7 @@ impl Host {
             server.advance(ticks);
             server.collect(send);
             pace.note_cost(ticks, began.elapsed());
+            self.monitor.count_waiting(std::mem::take(&mut server.authority_mut().waited_ticks));
             self.monitor.count_frame(ticks, began.elapsed(), server.authority_mut().head_count());
         }
         server.stop();

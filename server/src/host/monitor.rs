@@ -12,6 +12,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use swoop_net::join::Address;
+use swoop_shared::time::TICK_HZ;
 
 use super::tcp::{self, Acceptor, BindError};
 
@@ -31,6 +32,7 @@ pub struct Monitor {
     frame_seconds: Histogram,
     clients: Gauge,
     bots: Gauge,
+    waiting_seconds: Counter<f64, AtomicU64>,
     received_bytes: Counter,
     sent_bytes: Counter,
     wrong_guesses: Counter,
@@ -45,6 +47,7 @@ impl Default for Monitor {
             frame_seconds: Histogram::new(exponential_buckets(50e-6, 2.0, 12)),
             clients: Gauge::default(),
             bots: Gauge::default(),
+            waiting_seconds: Counter::default(),
             received_bytes: Counter::default(),
             sent_bytes: Counter::default(),
             wrong_guesses: Counter::default(),
@@ -68,6 +71,10 @@ impl Monitor {
         self.frame_seconds.observe(took.as_secs_f64());
         self.clients.set(clients as i64);
         self.bots.set(bots as i64);
+    }
+
+    pub(super) fn count_waiting(&self, hunter_ticks: u64) {
+        self.waiting_seconds.inc_by(hunter_ticks as f64 / f64::from(TICK_HZ));
     }
 
     pub(super) fn count_received(&self, bytes: usize) {
@@ -114,6 +121,11 @@ impl Monitor {
         registry.register("frame_seconds", "How long each frame took, with its sockets", self.frame_seconds.clone());
         registry.register("clients", "Clients that are playing", self.clients.clone());
         registry.register("bots", "Bots that are playing", self.bots.clone());
+        registry.register(
+            "waiting_seconds",
+            "Time spent waiting for inputs, summed over hunters",
+            self.waiting_seconds.clone(),
+        );
         registry.register("received_bytes", "UDP payload received", self.received_bytes.clone());
         registry.register("sent_bytes", "UDP payload sent", self.sent_bytes.clone());
         registry.register("wrong_guesses", "Wrong passwords and admin secrets", self.wrong_guesses.clone());

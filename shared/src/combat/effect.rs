@@ -3,42 +3,31 @@
 use crate::arena::Arena;
 use crate::context::Step;
 use crate::event::{Event, Events};
-use crate::hunter::{Air, Effect, Hunter, Mode, PendingEffects};
+use crate::hunter::{Air, Effect, Hunter, Mode};
 use crate::input::Input;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, yaw_of};
 use crate::movement::rail;
+use crate::time::count_down;
 use crate::tuning::{PartId, Tuning};
 
 impl Hunter {
-    /// Begins `effect` at the end of the tick `delay` ticks from now. Returns the effect that began at once, if any:
-    /// this one, or another that had to make room. A correction is better than a lost effect.
-    pub fn impose(
-        &mut self,
-        effect: Effect,
-        delay: u16,
-        arena: &Arena,
-        tuning: &Tuning,
-        events: &mut Events,
-    ) -> Option<Effect> {
-        let due = if delay == 0 { effect } else { self.pending.add(delay, effect)? };
+    /// Begins `effect` between two steps.
+    pub fn impose(&mut self, effect: Effect, arena: &Arena, tuning: &Tuning, events: &mut Events) {
         let unchanged = Input::new(self.held, Vec2::ZERO, Vec2::ZERO);
-        begin(&mut Step::new(self, unchanged, arena, tuning, events), due);
-        Some(due)
+        begin(&mut Step::new(self, unchanged, arena, tuning, events), effect);
     }
 
     /// A hunter who has just spawned at `at`, at rest.
     pub fn spawned(kit: PartId, at: Vec3, arena: &Arena, tuning: &Tuning) -> Self {
         let mut hunter = Self { kit, ..Self::default() };
-        hunter.impose(Effect::Spawn { kit, at, vel: Vec3::ZERO }, 0, arena, tuning, &mut Events::new());
+        hunter.impose(Effect::Spawn { kit, at, vel: Vec3::ZERO }, arena, tuning, &mut Events::new());
         hunter
     }
 }
 
-pub(crate) fn begin_due(step: &mut Step) {
-    for place in 0..PendingEffects::CAPACITY {
-        if let Some(effect) = step.hunter.pending.count_down(place) {
-            begin(step, effect);
-        }
+pub(crate) fn spawn_when_due(step: &mut Step) {
+    if let Some(spawn) = step.hunter.next_spawn.take_if(|spawn| count_down(&mut spawn.steps)) {
+        begin(step, spawn.effect());
     }
 }
 
@@ -47,9 +36,8 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
     let event = match effect {
         Effect::Spawn { kit, at, vel } => return spawn(step, kit, at, vel),
         Effect::Death { by } if hunter.mode != Mode::Dead => {
-            let Hunter { kit, pos, facing, low, held, pending, cues, .. } = *hunter;
-            *hunter = Hunter { kit, pos, facing, heading: facing, low, held, pending, cues, ..Hunter::default() };
-            hunter.pending.retain(Effect::is_spawn);
+            let Hunter { kit, pos, facing, low, next_spawn, .. } = *hunter;
+            *hunter = Hunter { kit, pos, facing, heading: facing, low, next_spawn, ..between_lives(hunter) };
             Event::Death { by }
         }
         Effect::Revive if matches!(hunter.mode, Mode::Downed { .. }) => {
@@ -94,10 +82,14 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
     step.emit(event);
 }
 
+/// What outlasts a life: the buttons that are down, and the counts that keep anything from happening twice.
+fn between_lives(&Hunter { held, effects_begun, cues, .. }: &Hunter) -> Hunter {
+    Hunter { held, effects_begun, cues, ..Hunter::default() }
+}
+
 fn spawn(step: &mut Step, kit: PartId, at: Vec3, vel: Vec3) {
     let facing = yaw_of(vel.xz());
-    let Hunter { held, cues, .. } = *step.hunter;
-    *step.hunter = Hunter { kit, vel, facing, heading: facing, held, cues, ..Hunter::default() };
+    *step.hunter = Hunter { kit, vel, facing, heading: facing, ..between_lives(step.hunter) };
     step.kit = &step.tuning.hunter[kit];
     let (body, radius) = (step.body(), step.tuning.body.radius);
     // A point on a slope, or a little way into a floor, means standing there.

@@ -105,6 +105,11 @@ impl Shot {
             }
             AttackKind::Telepod => return None,
         };
-        in_sight(arena, self.at(0.0), target.pos, target.height(tuning)).then_some(distance)
+        self.has_line_to(target, rules).then_some(distance)
+    }
+
+    /// Whether no solid stands between the weapon and `target`.
+    pub fn has_line_to(&self, target: &Pose, rules: &Rules) -> bool {
+        in_sight(&rules.arena, self.at(0.0), target.pos, target.height(&rules.tuning))
     }
 }

@@ -10,6 +10,7 @@ use super::state::MatchMode;
 use super::world::World;
 use super::{live_change, modes, spawn};
 use crate::event::PlayerId;
+use crate::input::Input;
 use crate::math::Vec3;
 use crate::rules::Rules;
 use crate::tuning::PartId;
@@ -33,6 +34,8 @@ pub enum Command {
     NewMatch(MatchMode),
     /// The player's later lives start at the arena's spawns again.
     ForgetHome(PlayerId),
+    /// The next tick plays these of the player's inputs in place of one: none while it waits, several to catch up.
+    Play(PlayerId, Vec<Input>),
 }
 
 impl Command {
@@ -52,6 +55,9 @@ impl Command {
             }
             Command::Deal(hit) => world.hits.push(hit),
             Command::ForgetHome(id) => drop(world.players.entry(id).and_modify(|player| player.home = None)),
+            Command::Play(id, inputs) => {
+                world.players.entry(id).and_modify(|player| player.timeline.batch = Some(inputs));
+            }
             Command::NewMatch(mode) => modes::call_off(world, mode),
             Command::Restart(mode) => modes::reset(world, mode),
             Command::ChangeRules(rules) if rules.tuning.has_parts_of(&world.rules.tuning) => {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cause::Cause;
+use super::moves;
 use super::player::{Bleeding, Player};
 use super::world::World;
 use crate::combat::sees;
@@ -19,9 +20,9 @@ pub(super) fn fall(world: &mut World, id: PlayerId) {
     if has_ally && !tuning.hunter[player.hunter.kit].npc {
         let by = player.blame(world.tick, tuning);
         player.bleeding = Some(Bleeding { left: tuning.rounds.bleed_out.ticks(), helped: 0, carrier: None, by });
-        world.impose(id, Effect::Down, 0);
+        world.impose(id, Effect::Down);
     } else {
-        world.impose(id, Effect::Death { by: None }, 0);
+        world.impose(id, Effect::Death { by: None });
     }
 }
 
@@ -37,8 +38,9 @@ pub(super) fn tend(world: &mut World) {
 fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
     let rules = Arc::clone(&world.rules);
     let (tuning, pose) = (&rules.tuning, world.players[&id].pose(&rules.tuning));
-    let reaches =
-        |ally: &Player, range: f32| ally.hunter.pos.distance(pose.pos) <= range && sees(&ally.hunter, &pose, &rules);
+    let reaches = |ally: &Player, range: f32| {
+        ally.published().pos.distance(pose.pos) <= range && sees(ally.published(), &pose, &rules)
+    };
     let is_burdened = |ally: &Player| {
         world.players.values().any(|other| other.bleeding.is_some_and(|other| other.carrier == Some(ally.id())))
     };
@@ -49,10 +51,15 @@ fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
                 None => reaches(ally, tuning.rounds.touch_range) && !is_burdened(ally),
             }
     };
-    let carrier = world.standing_allies(id).find(carries).map(|ally| (ally.id(), ally.hunter));
+    let carrier = world.standing_allies(id).find(carries).map(|ally| (ally.id(), *ally.published()));
     let helped = carrier.is_some() || world.standing_allies(id).any(|ally| reaches(ally, tuning.rounds.revive_range));
 
     if bleeding.carrier.is_none() && carrier.is_some() {
+        moves::stop_waiting(world, id);
+        // It may have fallen to its death meanwhile.
+        if world.players[&id].hunter.mode == Mode::Dead {
+            return;
+        }
         world.queue.push_back((id, Event::Carry));
     }
     let Some(player) = world.players.get_mut(&id) else { return };
@@ -65,16 +72,17 @@ fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
         player.hunter.pos = carrier.pos;
         player.hunter.vel = Vec3::ZERO;
         player.hunter.low = carrier.low;
+        player.publish(None, world.tick, &rules);
     }
 
     // Once the revival is on its way, nothing takes it back.
-    let reviving = player.hunter.pending.effects().any(|effect| *effect == Effect::Revive);
+    let reviving = player.scheduled.iter().any(|scheduled| scheduled.effect == Effect::Revive);
     let bled_out = !helped && !reviving && count_down(&mut bleeding.left);
     bleeding.helped = if helped { bleeding.helped.saturating_add(1) } else { 0 };
     bleeding.carrier = carrier.map(|(id, _)| id);
     player.bleeding = Some(bleeding);
     if bled_out {
-        world.impose(id, Effect::Death { by: None }, 0);
+        world.impose(id, Effect::Death { by: None });
     } else if !reviving && bleeding.helped >= tuning.rounds.revive_time.ticks() {
         world.schedule(id, Effect::Revive, Policy::Scheduled);
     }

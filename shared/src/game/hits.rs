@@ -3,10 +3,10 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::downed;
 use super::shots::{Hit, Impact};
 use super::state::Phase;
 use super::world::World;
+use super::{downed, moves};
 use crate::event::{Event, PlayerId};
 use crate::hunter::{Effect, Stance};
 use crate::math::{Vec2, direction, turn_between};
@@ -14,6 +14,7 @@ use crate::tuning::Policy;
 
 /// All of a tick's hits are judged before any applies, so two hunters can kill each other.
 pub(super) fn resolve(world: &mut World) {
+    world.past_cover.clear();
     for impact in world.shots.fly(&world.players, &world.rules) {
         match impact {
             Impact::Hit(hit) => world.hits.push(hit),
@@ -23,6 +24,7 @@ pub(super) fn resolve(world: &mut World) {
     for hit in take(&mut world.hits) {
         apply(world, hit);
     }
+    world.enforce_onset_cap();
 }
 
 /// Takes health, and says whether the player still stands.
@@ -47,18 +49,23 @@ fn apply(world: &mut World, hit: Hit) {
     let rules = Arc::clone(&world.rules);
     let tuning = &rules.tuning;
     let Some(victim) = world.players.get_mut(&hit.victim) else { return };
-    if !victim.is_standing() || victim.hunter.is_invulnerable(tuning) || matches!(world.state.phase, Phase::Over(_)) {
+    if !victim.is_standing()
+        || victim.published().is_invulnerable(tuning)
+        || matches!(world.state.phase, Phase::Over(_))
+    {
         return;
     }
-    let frontal =
-        turn_between(direction(victim.hunter.facing), -hit.way).abs() <= tuning.melee.shield_arc.to_radians() / 2.0;
-    if victim.hunter.is_guarding(tuning) && hit.way != Vec2::ZERO && frontal {
+    let frontal = turn_between(direction(victim.published().facing), -hit.way).abs()
+        <= tuning.melee.shield_arc.to_radians() / 2.0;
+    if victim.published().is_guarding(tuning) && hit.way != Vec2::ZERO && frontal {
+        moves::stop_waiting(world, hit.victim);
         return world.queue.push_back((hit.victim, Event::Block));
     }
 
     world.queue.push_back((hit.victim, Event::Hit { by: hit.by, amount: hit.amount }));
+    world.past_cover.extend(hit.past_cover);
     victim.last_hit = hit.by.map(|by| (by, world.tick)).or(victim.last_hit);
-    let spiked = hit.may_spike && hit.amount > 0.0 && victim.hunter.stance() == Stance::Glide;
+    let spiked = hit.may_spike && hit.amount > 0.0 && victim.published().stance() == Stance::Glide;
     let slow = victim.vitals.slow_from(hit.amount, &tuning.hit_slow);
     if let Some(by) = hit.by
         && hit.charge > 0

@@ -28,7 +28,7 @@ struct Record {
     /// `None` until the tick that shows it has been played.
     tick: Option<Tick>,
     fields: Fields,
-    /// How many more steps leave it within those fields. An effect that waits changes nothing else until it begins.
+    /// How many more steps leave it within those fields. A spawn that waits changes nothing else until it begins.
     contained: u16,
 }
 
@@ -47,6 +47,9 @@ impl Interventions {
 
     /// Something that has changed `fields`, and can reach the others on the step that is `steps` from now.
     pub(super) fn add_within(&mut self, cause: Cause, fields: Fields, steps: u16) {
+        if fields == Fields::NONE {
+            return;
+        }
         let is_covered = |old: &Record| old.contained >= steps && old.fields.without(fields) == Fields::NONE;
         self.0.retain(|old| old.cause != cause || !is_covered(old));
         self.0.push(Record { cause, tick: None, fields, contained: steps });

@@ -15,18 +15,25 @@ pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
     let (retune, pause_left) = (Retune { old: &old.tuning, new: &new.tuning }, modes::pause_left(world));
     world.shots.retune(retune);
     for player in world.players.values_mut() {
-        player.hunter.retime(retune);
-        player.hunter.adapt(&new);
+        let behind = player.behind();
+        if behind == 0 {
+            player.hunter.change_rules(&old, &new);
+        } else {
+            player.timeline.outdated.push_back((world.tick, Arc::clone(&old)));
+        }
         player.vitals.retune(player.hunter.kit, retune);
         if let Some(bleeding) = &mut player.bleeding {
             retune.timer(&mut bleeding.left, |tuning| tuning.rounds.bleed_out.ticks());
         }
-        let state = player.is_standing();
-        match (player.hunter.pending.spawn_mut(), pause_left) {
-            (Some((delay, _)), Some(left)) => *delay = left,
-            (Some((delay, _)), None) if !state => retune.timer(delay, |tuning| tuning.matches.respawn.ticks()),
+        let is_standing = player.is_standing();
+        match (&mut player.hunter.next_spawn, pause_left) {
+            (Some(spawn), Some(left)) => spawn.steps = left + behind,
+            (Some(spawn), None) if !is_standing => {
+                retune.timer(&mut spawn.steps, |tuning| tuning.matches.respawn.ticks())
+            }
             _ => {}
         }
+        player.publish(player.timeline.published, world.tick, &new);
         player.home = player.home.and_then(|home| moved_home(home, &old, &new));
         player.interventions.add(Cause::RuleChange);
     }

@@ -9,12 +9,15 @@ mod hits;
 mod interventions;
 mod live_change;
 mod modes;
+mod moves;
+mod onset;
 mod player;
 mod saved;
 mod scoreboard;
 mod shots;
 mod spawn;
 mod state;
+mod timeline;
 mod world;
 
 use std::mem::take;
@@ -23,17 +26,18 @@ use std::sync::Arc;
 pub use self::cause::Cause;
 pub use self::command::Command;
 pub use self::interventions::Intervention;
+pub use self::onset::MAX_SCHEDULED;
 pub use self::player::{Entry, Player, Profile};
 pub use self::scoreboard::{Scoreboard, ScoreboardUpdate};
 pub use self::shots::Hit;
 pub use self::state::{Circle, MatchMode, MatchState, Phase, Winner};
+pub use self::timeline::LateStep;
 use self::world::World;
-use crate::event::{Event, Events, PlayerId};
+use crate::event::{Event, PlayerId};
 use crate::hunter::Hunter;
 use crate::input::Input;
 use crate::math::Vec3;
 use crate::rules::Rules;
-use crate::step::step;
 use crate::time::Tick;
 use crate::tuning::PartId;
 
@@ -70,7 +74,7 @@ impl Match {
 
     pub fn tick(&mut self) {
         self.world.tick += 1;
-        self.move_hunters();
+        moves::play_all(&mut self.world);
         // A hunter who has just respawned has its health before anything can hit it.
         self.settle_events();
         downed::tend(&mut self.world);
@@ -115,6 +119,11 @@ impl Match {
         &self.last.events
     }
 
+    /// For each of the last tick's hits on a victim that was behind cover by then, how far it had gone since it was seen.
+    pub fn hits_past_cover(&self) -> &[f32] {
+        &self.world.past_cover
+    }
+
     /// The commands that came before the last tick.
     pub fn commands(&self) -> &[Command] {
         &self.last.commands
@@ -144,8 +153,16 @@ impl Match {
 
     /// Sets the input that the next ticks use.
     pub fn set_input(&mut self, id: PlayerId, input: Input) {
-        if let Some(player) = self.world.players.get_mut(&id) {
+        if let Some(player) = self.world.players.get_mut(&id).filter(|player| player.timeline.batch.is_none()) {
             player.input = input;
+        }
+    }
+
+    /// Has the next tick play these, from the first input that the player has yet to play.
+    pub fn give_inputs(&mut self, id: PlayerId, inputs: &[Input]) {
+        match inputs {
+            [input] if self.player(id).is_some_and(|player| player.behind() == 0) => self.set_input(id, *input),
+            _ => self.command(Command::Play(id, inputs.to_vec())),
         }
     }
 
@@ -200,23 +217,6 @@ impl Match {
 
     fn of(world: World) -> Self {
         Self { world, last: Log::default(), next: Log::default() }
-    }
-
-    fn move_hunters(&mut self) {
-        let World { rules, tick, players, shots, queue, .. } = &mut self.world;
-        for (id, player) in players {
-            let mut events = Events::new();
-            player.interventions.before_step();
-            step(&mut player.hunter, player.input, &rules.arena, &rules.tuning, &mut events);
-            player.vitals.tick(&rules.tuning);
-            player.note_lead(*tick);
-            for event in events {
-                if let Event::Strike(strike) = event {
-                    shots.fire(player, strike, &rules.tuning);
-                }
-                queue.push_back((*id, event));
-            }
-        }
     }
 
     /// Drains the queue: each event has its consequences, which may be further events, and goes into the log.

@@ -1,20 +1,24 @@
 //! All that the server knows about one player.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::cause::Cause;
 use super::interventions::Interventions;
+use super::timeline::{LateStep, Timeline};
 use crate::combat::Vitals;
 use crate::event::PlayerId;
-use crate::hunter::{Effect, Hunter};
+use crate::hunter::{Hunter, Mode, ScheduledEffect};
 use crate::input::Input;
 use crate::math::Vec3;
 use crate::pose::Pose;
+use crate::rules::Rules;
 use crate::time::Tick;
-use crate::tuning::{PartId, Policy, Tuning};
+use crate::tuning::{PartId, Tuning};
 
-/// An onset allows for the largest lead of this many ticks.
+/// A notice allows for the largest lead of this many ticks.
 const LEAD_TICKS: usize = 30;
 
 /// Who is joining.
@@ -67,9 +71,15 @@ pub(super) struct Bleeding {
 #[derive(Serialize, Deserialize)]
 pub struct Player {
     pub profile: Profile,
+    /// The true state, after the last input played.
     pub hunter: Hunter,
     pub vitals: Vitals,
     pub input: Input,
+    /// The effects that wait for an input to acknowledge them, oldest first.
+    #[serde(default)]
+    pub scheduled: Vec<ScheduledEffect>,
+    #[serde(default)]
+    pub(super) timeline: Timeline,
     #[serde(skip)]
     pub interventions: Interventions,
     /// The last tick on which the server changed the hunter with no warning to its owner.
@@ -95,6 +105,8 @@ impl Player {
             hunter: Hunter { kit, ..Hunter::default() },
             vitals: Vitals::dead(tuning.hunter[kit].health),
             input: Input::default(),
+            scheduled: Vec::new(),
+            timeline: Timeline::default(),
             interventions: Interventions::default(),
             overruled_at: None,
             next_kit: kit,
@@ -116,16 +128,52 @@ impl Player {
         self.hunter.stance().is_standing()
     }
 
+    /// The hunter as others are shown it on the match's tick, and as whatever is done to it is judged.
+    pub fn published(&self) -> &Hunter {
+        self.timeline.published.as_ref().unwrap_or(&self.hunter)
+    }
+
+    /// How many of its inputs the match is waiting for.
+    pub fn behind(&self) -> u16 {
+        self.timeline.behind
+    }
+
+    /// The tick of the last input played, when the match is at `now`.
+    pub fn played(&self, now: Tick) -> Tick {
+        now - Tick::from(self.behind())
+    }
+
+    /// The inputs of earlier ticks that the last tick played.
+    pub fn late_steps(&self) -> &[LateStep] {
+        &self.timeline.late_steps
+    }
+
+    /// The true state after each input that the tick `now` has played, with that input's tick.
+    pub fn states(&self, now: Tick) -> impl Iterator<Item = (Tick, &Hunter)> {
+        let late = self.late_steps().iter().map(|step| (step.tick, &step.hunter));
+        late.chain((self.behind() == 0).then_some((now, &self.hunter)))
+    }
+
+    /// How far behind the next tick may leave it. Deaths, carrying and respawns keep the match's clock.
+    pub fn longest_wait(&self) -> u16 {
+        if matches!(self.hunter.mode, Mode::Dead | Mode::Downed { carried: true }) {
+            return 0;
+        }
+        self.hunter.next_spawn.and_then(|spawn| (self.behind() + 1).checked_sub(spawn.steps)).unwrap_or(u16::MAX)
+    }
+
+    /// To follow any change of the true state. The new guess is eased in from the `expected` one.
+    pub(super) fn publish(&mut self, expected: Option<Hunter>, now: Tick, rules: &Arc<Rules>) {
+        self.timeline.publish(expected, &self.hunter, self.input, now, rules);
+    }
+
     pub fn pose(&self, tuning: &Tuning) -> Pose {
-        Pose::of(self.id(), &self.hunter, self.vitals.health_share(), tuning)
+        Pose::of(self.id(), self.published(), self.vitals.health_share(), tuning)
     }
 
     /// Where it is about to respawn.
     pub fn next_spawn(&self) -> Option<Vec3> {
-        self.hunter.pending.effects().find_map(|effect| match effect {
-            Effect::Spawn { at, .. } => Some(*at),
-            _ => None,
-        })
+        self.hunter.next_spawn.map(|spawn| spawn.at)
     }
 
     /// Takes an entry's hunter and home from the next life on, and its team if it names one.
@@ -167,15 +215,6 @@ impl Player {
         self.leads.into_iter().max().map_or(0, u16::from)
     }
 
-    /// The ticks until an effect with this policy begins.
-    pub(super) fn onset(&self, policy: Policy, tuning: &Tuning) -> u16 {
-        let lead = self.lead();
-        if policy == Policy::Immediate || lead == 0 {
-            return 0;
-        }
-        (lead + tuning.onset.margin_ticks.get()).min(tuning.onset.cap.ticks())
-    }
-
     /// Who gets the kill for a death now: whoever downed it, or else hit it lately.
     pub(super) fn blame(&self, now: Tick, tuning: &Tuning) -> Option<PlayerId> {
         if let Some(bleeding) = self.bleeding {
@@ -197,6 +236,11 @@ impl Player {
         self.vitals = Vitals::new(tuning.hunter[self.hunter.kit].health);
         self.last_hit = None;
         self.bleeding = None;
+        // What was done to one life does not begin in the next.
+        if let Some(last) = self.scheduled.drain(..).next_back() {
+            self.hunter.effects_begun = last.tick;
+            self.interventions.add(Cause::Respawn);
+        }
     }
 
     pub(super) fn get_up(&mut self, tuning: &Tuning) {

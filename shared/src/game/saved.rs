@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::player::Player;
 use super::world::World;
 use crate::rules::Rules;
 
@@ -23,7 +24,7 @@ pub(super) fn read(text: &str, rules: Arc<Rules>) -> Result<World, String> {
     let tuning = &world.rules.tuning;
     let players_fit = world.players.iter().all(|(id, player)| {
         let known = [player.next_kit, player.profile.kit].into_iter().all(|kit| tuning.hunter.get(kit).is_some());
-        *id == player.id() && known && player.hunter.is_sound(tuning) && player.hunter.fits(&world.rules)
+        *id == player.id() && known && is_playable(player, &world)
     });
     let clock_fits = world.state.since <= world.tick && world.tick < 1 << 31;
     if players_fit && clock_fits && world.shots.fit(tuning) {
@@ -33,11 +34,27 @@ pub(super) fn read(text: &str, rules: Arc<Rules>) -> Result<World, String> {
     }
 }
 
+fn is_playable(player: &Player, world: &World) -> bool {
+    let (tuning, timeline) = (&world.rules.tuning, &player.timeline);
+    let Some(played) = world.tick.checked_sub(player.behind().into()) else { return false };
+    timeline
+        .outdated
+        .iter()
+        .all(|(last, old)| (played + 1..=world.tick).contains(last) && old.tuning.has_parts_of(tuning))
+        && timeline.outdated.iter().is_sorted_by_key(|(last, _)| *last)
+        && player.hunter.is_sound(tuning)
+        && player.published().is_sound(tuning)
+        && player.hunter.fits(timeline.rules_at(played.saturating_add(1), &world.rules))
+        && player.scheduled.iter().all(|scheduled| scheduled.effect.is_sound(tuning))
+}
+
 /// Moves the values that release 0.1 kept elsewhere.
 fn migrate_from_0_1(json: &mut Value) {
+    let tick = json.get("tick").cloned().unwrap_or_default();
     for player in json.get_mut("players").and_then(Value::as_object_mut).into_iter().flat_map(|all| all.values_mut()) {
         copy(player, "/hunter/mode/Air/buffer", "/hunter", "jump_buffer");
         copy(player, "/last_hit/0", "/bleeding", "by");
+        split_agenda(player, &tick);
     }
     for flying in json.get_mut("shots").and_then(Value::as_array_mut).into_iter().flatten() {
         copy(flying, "/age", "/shot", "age");
@@ -45,10 +62,30 @@ fn migrate_from_0_1(json: &mut Value) {
     }
 }
 
+/// It held a spawn and other effects together, each with the steps until it began.
+fn split_agenda(player: &mut Value, tick: &Value) {
+    let agenda = player.pointer("/hunter/agenda").and_then(Value::as_array).cloned().unwrap_or_default();
+    let mut scheduled = Vec::new();
+    for (steps, effect) in agenda.iter().filter_map(|entry| entry.get(0).zip(entry.get(1))) {
+        match effect.get("Spawn") {
+            Some(spawn) => {
+                let spawn = json!({ "steps": steps, "kit": spawn["kit"], "at": spawn["at"], "vel": spawn["vel"] });
+                put(player, "/hunter", "next_spawn", spawn);
+            }
+            None => scheduled.push(json!({ "tick": tick, "effect": effect })),
+        }
+    }
+    put(player, "", "scheduled", scheduled.into());
+}
+
 fn copy(json: &mut Value, from: &str, into: &str, key: &str) {
-    if let Some(value) = json.pointer(from).cloned()
-        && let Some(Value::Object(object)) = json.pointer_mut(into)
-    {
+    if let Some(value) = json.pointer(from).cloned() {
+        put(json, into, key, value);
+    }
+}
+
+fn put(json: &mut Value, into: &str, key: &str, value: Value) {
+    if let Some(Value::Object(object)) = json.pointer_mut(into) {
         object.insert(key.to_owned(), value);
     }
 }

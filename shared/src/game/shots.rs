@@ -26,12 +26,15 @@ pub struct Hit {
     pub charge: u16,
     /// False if the attacker saw the victim without a glider.
     pub may_spike: bool,
+    /// If the victim has reached cover since the attacker saw it: how far it has gone.
+    #[serde(skip)]
+    pub past_cover: Option<f32>,
 }
 
 impl Hit {
     /// Damage from nobody and nowhere.
     pub fn plain(victim: PlayerId, amount: f32) -> Self {
-        Self { victim, by: None, amount, way: Vec2::ZERO, knockback: 0.0, charge: 0, may_spike: true }
+        Self { victim, by: None, amount, way: Vec2::ZERO, knockback: 0.0, charge: 0, may_spike: true, past_cover: None }
     }
 }
 
@@ -57,7 +60,8 @@ struct Fired {
 impl Shots {
     pub fn fire(&mut self, owner: &Player, strike: Strike, tuning: &Tuning) {
         let shot = Shot::new(strike, owner.hunter.height(tuning));
-        self.0.push(Fired { shot, owner: owner.id(), damage: owner.damage, rewind: owner.input.view_age() });
+        let rewind = owner.input.view_age() + f32::from(owner.behind());
+        self.0.push(Fired { shot, owner: owner.id(), damage: owner.damage, rewind });
     }
 
     /// One tick of every shot. A shot ends when it reaches anyone, and when its owner has left.
@@ -67,7 +71,7 @@ impl Shots {
             let Some(owner) = players.get(&fired.owner) else { return false };
             let stretch = fired.shot.fly(1.0, &rules.tuning);
             let reached = fired.reached(&stretch, owner, players, rules);
-            impacts.extend(reached.iter().map(|(_, seen)| fired.impact(seen, &rules.tuning)));
+            impacts.extend(reached.iter().map(|(_, seen)| fired.impact(seen, &players[&seen.id], rules)));
             reached.is_empty() && !fired.shot.is_spent(&rules.tuning)
         });
         impacts
@@ -99,9 +103,9 @@ impl Fired {
         let reach = |target: &Player| {
             let seen = target.pose_ago(if target.id() == owner.id() { 0.0 } else { rewind }, tuning);
             let distance = self.shot.reaches(&seen, stretch, rules)?;
-            // A dodge that the server already has wins over what the attacker saw.
-            let dodged =
-                seen.teleports != target.hunter.teleports() || (!heals && target.hunter.is_invulnerable(tuning));
+            // A dodge that the server has published wins over what the attacker saw.
+            let dodged = seen.teleports != target.published().teleports()
+                || (!heals && target.published().is_invulnerable(tuning));
             (seen.stance.is_standing() && !dodged).then_some((distance, seen))
         };
         let mut reached: Vec<(f32, Pose)> = players.values().filter(is_target).filter_map(reach).collect();
@@ -112,7 +116,8 @@ impl Fired {
         reached
     }
 
-    fn impact(&self, seen: &Pose, tuning: &Tuning) -> Impact {
+    fn impact(&self, seen: &Pose, target: &Player, rules: &Rules) -> Impact {
+        let (tuning, now) = (&rules.tuning, target.pose(&rules.tuning));
         let (attack, Strike { origin, direction, .. }) = (self.shot.attack(tuning), self.shot.strike);
         let amount = self.damage.unwrap_or(attack.amount);
         let way = match attack.kind {
@@ -128,6 +133,7 @@ impl Fired {
             knockback: attack.knockback,
             charge: attack.charge.get(),
             may_spike: seen.stance == Stance::Glide,
+            past_cover: (!self.shot.has_line_to(&now, rules)).then(|| now.pos.distance(seen.pos)),
         })
     }
 }

@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::cause::Cause;
 use super::player::Player;
 use super::shots::{Hit, Shots};
 use super::state::{MatchMode, MatchState};
-use crate::event::{Event, Events, PlayerId};
-use crate::hunter::{Effect, Fields};
+use crate::event::{Event, PlayerId};
 use crate::rules::Rules;
 use crate::time::Tick;
-use crate::tuning::{PartId, Policy};
+use crate::tuning::PartId;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct World {
@@ -27,6 +25,9 @@ pub(super) struct World {
     /// The hits that this tick has yet to apply.
     #[serde(skip)]
     pub hits: Vec<Hit>,
+    /// For each hit of this tick on a victim that was behind cover by then: how far it was from where it was seen.
+    #[serde(skip)]
+    pub past_cover: Vec<f32>,
     /// The events that have yet to have their consequences.
     #[serde(skip)]
     pub queue: VecDeque<(PlayerId, Event)>,
@@ -52,6 +53,7 @@ impl World {
             state: MatchState::new(mode),
             shots: Shots::default(),
             hits: Vec::new(),
+            past_cover: Vec::new(),
             queue: VecDeque::new(),
             last_id: PlayerId::MAX,
             seed,
@@ -82,27 +84,5 @@ impl World {
             (same.clone().filter(|player| player.profile.team == team).count(), same.count())
         };
         self.rules.tuning.playable().min_by_key(|kit| count(*kit)).expect("a tuning has a playable hunter")
-    }
-
-    /// Begins an effect on a player, `delay` ticks from now.
-    pub fn impose(&mut self, id: PlayerId, effect: Effect, delay: u16) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        let (before, mut events) = (player.hunter, Events::new());
-        let begun = player.hunter.impose(effect, delay, &self.rules.arena, &self.rules.tuning, &mut events);
-        if begun.is_some() {
-            player.overruled_at = Some(self.tick);
-        }
-        let (changed, steps) = (Fields::between(&before, &player.hunter), if begun.is_some() { 1 } else { delay });
-        if changed != Fields::NONE {
-            player.interventions.add_within(Cause::of(effect), changed, steps);
-        }
-        self.queue.extend(events.into_iter().map(|event| (id, event)));
-    }
-
-    /// The same, when `policy` says.
-    pub fn schedule(&mut self, id: PlayerId, effect: Effect, policy: Policy) {
-        if let Some(player) = self.players.get(&id) {
-            self.impose(id, effect, player.onset(policy, &self.rules.tuning));
-        }
     }
 }

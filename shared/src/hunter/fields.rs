@@ -37,7 +37,7 @@ impl Hunter {
             ($($field:ident),*) => {{
                 // Taken apart by name, so that a new field cannot be left out.
                 let Self { $($field),* } = self;
-                [$((name_in_files(stringify!($field)), fingerprint($field))),*].into_iter()
+                [$((stringify!($field), fingerprint($field))),*].into_iter()
             }};
         }
         by_field!(
@@ -58,7 +58,8 @@ impl Hunter {
             pod,
             arms,
             slows,
-            pending,
+            next_spawn,
+            effects_begun,
             cues
         )
     }
@@ -67,9 +68,4 @@ impl Hunter {
 /// A hash of a small value's exact bits.
 pub fn fingerprint(value: &impl Serialize) -> u64 {
     xxh3_64(postcard::to_slice(value, &mut [0; 512]).expect("the value is small"))
-}
-
-/// Replays and the lab's JSON hold these names.
-fn name_in_files(field: &'static str) -> &'static str {
-    if field == "pending" { "agenda" } else { field }
 }

@@ -14,7 +14,7 @@ use strum::EnumCount;
 
 pub(crate) use self::arms::ActiveAttack;
 pub use self::arms::{Arms, Slot};
-pub use self::effects::{Effect, PendingEffects};
+pub use self::effects::{Effect, NextSpawn, ScheduledEffect};
 pub use self::fields::{Fields, fingerprint};
 pub use self::lasting::{Cursor, Flight, Pod, RailLock, Slows};
 pub(crate) use self::mode::MantlePhase;
@@ -23,6 +23,7 @@ use crate::event::Cue;
 use crate::input::Buttons;
 use crate::math::{Vec3, Vec3Swizzles, is_modest};
 use crate::rules::Rules;
+use crate::time::Tick;
 use crate::tuning::{Dash, PartId, Tuning};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -52,9 +53,9 @@ pub struct Hunter {
     pub pod: Option<Pod>,
     pub arms: Arms,
     pub slows: Slows,
-    /// Effects from the server that have yet to begin.
-    #[serde(rename = "agenda")]
-    pub pending: PendingEffects,
+    pub next_spawn: Option<NextSpawn>,
+    /// The tick of the last scheduled effect that has begun.
+    pub effects_begun: Tick,
     /// How many events of each [`Cue`] there have been, wrapping.
     pub cues: [u8; Cue::COUNT],
 }
@@ -130,6 +131,6 @@ impl Hunter {
             )
             && self.mode.is_sound()
             && self.arms.is_sound(tuning)
-            && self.pending.effects().all(|effect| effect.is_sound(tuning))
+            && self.next_spawn.is_none_or(|spawn| spawn.effect().is_sound(tuning))
     }
 }

@@ -8,8 +8,13 @@ use crate::rules::Rules;
 use crate::tuning::{DashKind, Retune, Tuning};
 
 impl Hunter {
+    pub fn change_rules(&mut self, old: &Rules, new: &Rules) {
+        self.retime(Retune { old: &old.tuning, new: &new.tuning });
+        self.adapt(new);
+    }
+
     /// Has each running timer end when it would have, had it been started under the new tuning.
-    pub fn retime(&mut self, retune: Retune) {
+    fn retime(&mut self, retune: Retune) {
         let before = *self;
         retune.timer(&mut self.dash_cooldown, |tuning| before.dash(tuning).map_or(0, |dash| dash.cooldown.ticks()));
         for slot in Slot::ALL {

@@ -10,10 +10,20 @@ use crate::file::Flaw;
 /// More than this are not listed.
 const MAX_WARNINGS: usize = 20;
 
+/// The keys of earlier releases that are read and dropped: each with its table, and why it does nothing.
+pub(super) const RETIRED: [(&str, &str, &str); 1] =
+    [("onset", "margin_ticks", "an effect begins when its victim acknowledges it")];
+
 /// `tuning` is the result of the overlay, and `base` what it overlaid.
 pub(super) fn flaws(overlay: &DeTable, base: &Tuning, tuning: &Tuning) -> Vec<Flaw> {
     let mut flaws = Vec::new();
-    find_repeats(overlay, &[], &mut BTreeMap::new(), &mut flaws);
+    let mut spellings = BTreeMap::new();
+    find_repeats(overlay, &[], &mut spellings, &mut flaws);
+    for (table, key, why) in RETIRED {
+        if let Some(spelling) = spellings.get(&format!("{table}.{key}")) {
+            flaws.push(Flaw::at(spelling.split('.'), format!("no longer does anything, since {why}; remove it")));
+        }
+    }
     let kinds = [("hunter", tuning.hunter.names()), ("dash", tuning.dash.names()), ("attack", tuning.attack.names())];
     for (kind, _) in kinds.into_iter().chain([("skill", tuning.skill.names())]).filter(|(_, names)| has_blank(names)) {
         let message = "has a blank name, so players cannot tell what it is, and a key of \"\" means none; name it";

@@ -82,6 +82,11 @@ impl Tuning {
     fn merged(&self, source: &Source, overlay: Spanned<DeTable<'_>>) -> Result<Self, FileError> {
         let base = Source::new("the tuning", self.to_toml());
         let (span, mut table) = (overlay.span(), in_lower_case(overlay.into_inner()));
+        for (name, key, _) in lint::RETIRED {
+            if let Some(DeValue::Table(keys)) = table.get_mut(name).map(Spanned::get_mut) {
+                keys.remove(key);
+            }
+        }
         fill(&mut table, base.table()?.into_inner());
         source.decode(Spanned::new(span, table))
     }

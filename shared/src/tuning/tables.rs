@@ -329,9 +329,7 @@ tunables! {
         knockback: Policy,
         /// When a spike begins: `scheduled` or `immediate`.
         spike: Policy,
-        /// Added to how far ahead the victim has lately predicted.
-        margin_ticks: Whole ["ticks", 0, 30],
-        /// The latest onset, whatever lag a client claims.
+        /// A scheduled effect begins this long after its hit at the latest, acknowledged or not.
         cap: Seconds ["s", 0, 1],
     }
 
@@ -375,7 +373,7 @@ tunables! {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Policy {
-    /// On the first tick that the victim cannot have predicted yet.
+    /// On the input with which the victim acknowledges it.
     Scheduled,
     /// At the hit.
     Immediate,

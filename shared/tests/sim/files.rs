@@ -87,3 +87,11 @@ fn a_name_in_another_letter_case_is_the_same_name() {
         read("hunter.shiv = { health = 5, fall = 'constant' }")
     );
 }
+
+#[test]
+fn a_key_of_an_earlier_release_is_dropped_with_a_warning() {
+    let source = Source::new("old.toml", "[Onset]\ncap = 0.5\nMargin_Ticks = 3");
+    let (tuning, warnings) = Tuning::default().overlaid_by_table(&source, &[], source.table().unwrap()).unwrap();
+    assert_eq!(tuning.onset.cap.0, 0.5);
+    assert_mentions(warnings.join("\n"), &["old.toml:3:", "no longer does anything"]);
+}

@@ -47,8 +47,8 @@ fn duel(target: &str, buttons: &[(Buttons, u32)], movement: Vec2) -> (Match, u8)
 }
 
 #[test]
-fn a_hit_is_rewound_by_400_ms_and_no_more_whatever_the_client_claims() {
-    for (gone, claim, hit) in [(20, 0.0, false), (20, 21.0, true), (27, 60.0, true), (34, 60.0, false)] {
+fn a_hit_is_rewound_by_600_ms_and_no_more_whatever_the_client_claims() {
+    for (gone, claim, hit) in [(20, 0.0, false), (20, 21.0, true), (39, 60.0, true), (46, 60.0, false)] {
         let (mut game, kai) = duel("shiv", &[(Buttons::empty(), gone)], Vec2::Y);
         assert_eq!(fire(&mut game, kai, claim).contains(&"hit"), hit, "gone {gone} ticks, claiming {claim}");
     }
@@ -90,7 +90,7 @@ fn a_client_that_overstates_its_lag_delays_a_slow_by_no_more_than_the_cap() {
     input.confirmed_age = u8::MAX;
     game.set_input(id, input);
     game.deal(Hit::plain(id, 200.0));
-    assert!(!run(&mut game, 27).contains(&(id, Event::MajorSlow)));
+    assert!(!run(&mut game, 54).contains(&(id, Event::MajorSlow)));
     assert!(run(&mut game, 1).contains(&(id, Event::MajorSlow)));
 }
 

@@ -68,7 +68,7 @@ impl Run {
                 hunter = Hunter::spawned(self.kit, self.start, arena, tuning);
             }
             if let Some(effect) = effect {
-                hunter.impose(effect, 3, arena, tuning, &mut Events::new());
+                hunter.impose(effect, arena, tuning, &mut Events::new());
             }
             for _ in 0..held {
                 let before = hunter;

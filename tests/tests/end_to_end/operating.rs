@@ -33,7 +33,7 @@ struct Guest(Remote);
 
 impl Guest {
     fn join(address: &str) -> Self {
-        let connection = Connection::open(&contact(address, None), &hello(), LinkSpec::PERFECT, 0);
+        let connection = Connection::open(&contact(address, None), &hello(), &LinkSpec::PERFECT, 0);
         let mut guest = Self(Remote::new(connection.unwrap()));
         guest.until("it plays", |session| session.status == Status::Playing);
         guest

@@ -58,7 +58,7 @@ impl Witness {
     fn join(address: &str) -> Self {
         let hello = Hello { name: "Witness".to_owned(), ..Hello::default() };
         let server = Endpoint { address: address.parse().unwrap(), secret: None };
-        let remote = Remote::new(Connection::open(&server, &hello, LinkSpec::PERFECT, 0).unwrap());
+        let remote = Remote::new(Connection::open(&server, &hello, &LinkSpec::PERFECT, 0).unwrap());
         Self { remote, events: BTreeSet::new() }
     }
 

@@ -13,8 +13,9 @@ use super::session::Session;
 
 #[derive(Resource, Default)]
 pub(super) struct Attribution {
-    /// The last tick that was compared.
+    /// The input whose state was last compared, and the server's tick on which that state was sent.
     pub agreed: Tick,
+    pub agreed_on: Tick,
     /// The ticks up to this one were predicted on a clock that has jumped since.
     unreliable_until: Tick,
 }
@@ -34,7 +35,8 @@ impl Attribution {
     ) -> Option<Misprediction> {
         let first = wrong.first()?;
         let is_news = |done: &&Intervention| {
-            done.tick > self.agreed || (done.cause == Cause::RuleChange && session.missed_rules(done.tick, self.agreed))
+            done.tick > self.agreed_on
+                || (done.cause == Cause::RuleChange && session.missed_rules(done.tick, self.agreed))
         };
         let causes = interventions.iter().filter(is_news).filter(|done| wrong.without(done.fields) != wrong);
         let unreached = causes.clone().fold(wrong, |left, done| left.without(done.fields));

@@ -17,20 +17,20 @@ mod state;
 mod ticket;
 mod view;
 
+use bevy::ecs::error::FallbackErrorHandler;
 use bevy::prelude::*;
-use lightyear::prelude::client::NetcodeClientPlugin;
 use lightyear::prelude::{Client, Connect, ConnectionSystems, Disconnect, Link, Linked, MessageSystems, Predicted};
-use lightyear_sync::client::ClientPlugin;
 
 pub use self::frame_log::{Correction, FrameLog, Misprediction, TimedEvent};
 pub use self::packet_queue::PacketQueue;
 pub use self::predict::{NextInput, Prediction, ReadInput};
 pub use self::replay_buffer::ReplayBuffer;
 pub use self::session::{Session, Status};
-pub use self::state::ClientState;
+pub use self::state::{ClientState, Delays};
 pub use self::ticket::Ticket;
 pub use self::view::View;
 use crate::packet::{TIMEOUT, Toward};
+use crate::workarounds::{start_clock_near, survive_protocol_check};
 
 /// In `PostUpdate`. What is to leave on this frame comes before it.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ pub struct SendPackets;
 
 pub fn plugin(app: &mut App) {
     app.configure_sets(PostUpdate, (MessageSystems::Send, ConnectionSystems::Send).in_set(SendPackets));
-    app.add_plugins((crate::plugin::plugin(Toward::Client), ClientPlugin, NetcodeClientPlugin))
+    app.add_plugins(crate::plugin::plugin(Toward::Client))
         .add_plugins((
             packet_queue::plugin,
             receive::plugin,
@@ -50,6 +50,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(First, |mut log: ResMut<FrameLog>| *log = FrameLog::default());
     // After a stall each end plays the ticks that it missed, so their clocks still agree.
     app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(TIMEOUT);
+    app.insert_resource(FallbackErrorHandler(survive_protocol_check));
     reset(app.world_mut());
 }
 
@@ -61,7 +62,7 @@ pub fn connect(world: &mut World, ticket: Ticket) {
     let link = world.spawn((Client, Link::default(), Linked, ticket.netcode)).id();
     world.trigger(Connect { entity: link });
     world.flush();
-    lead::start_near(ticket.tick, link, world);
+    start_clock_near(ticket.tick, link, world);
 }
 
 /// Leaves the match. The packets that say so are in the [`PacketQueue`] after the next `PostUpdate`.
@@ -82,7 +83,6 @@ fn reset(world: &mut World) {
     world.insert_resource(PacketQueue::default());
     world.insert_resource(FrameLog::default());
     world.insert_resource(Prediction::default());
-    world.insert_resource(lead::Lead::default());
     world.insert_resource(reconcile::Confirmations::default());
     world.insert_resource(attribution::Attribution::default());
     world.insert_resource(send::LastSent::default());

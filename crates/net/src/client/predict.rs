@@ -8,20 +8,21 @@ use bevy::prelude::*;
 use lightyear::prelude::{LocalTimelineSync, Rollback, SyncedLocalTimeline, is_in_rollback};
 use strum::EnumCount;
 use swoop_shared::combat::with_soft_target;
-use swoop_shared::event::{Cue, Events};
+use swoop_shared::event::{Cue, Event};
 use swoop_shared::game::Profile;
-use swoop_shared::hunter::Hunter;
+use swoop_shared::hunter::{Hunter, ScheduledEffect};
 use swoop_shared::input::Input;
 use swoop_shared::pose::Pose;
-use swoop_shared::step;
-use swoop_shared::time::Tick;
-use swoop_shared::tuning::Retune;
+use swoop_shared::time::{TICK_HZ, Tick};
 
 use super::frame_log::{FrameLog, TimedEvent};
 use super::session::{Session, Status};
 use super::view::View;
 use crate::authoritative::Checksum;
 use crate::inputs::{InputRun, MAX_INPUTS};
+
+/// Longer than the latest onset and the longest rollback together.
+const REMEMBERED_TICKS: Tick = 3 * TICK_HZ;
 
 /// The state that lightyear rolls back.
 #[derive(Component, Debug, Clone, PartialEq)]
@@ -45,6 +46,10 @@ pub struct Prediction {
     tick: Tick,
     /// Of the last [`MAX_INPUTS`] ticks.
     inputs: BTreeMap<Tick, Input>,
+    /// The server's effects on the hunter, for as long as a rollback may meet them.
+    scheduled: Vec<ScheduledEffect>,
+    /// Those that have been shown as they were predicted, and that the server has yet to report.
+    shown: Vec<(Tick, Event)>,
     pub(super) confirmed: Option<(Tick, Hunter)>,
     /// The counts of the events that have been played. A rollback plays only those beyond them: muting it altogether
     /// would lose an event that happens for the first time in the re-simulation.
@@ -70,9 +75,21 @@ impl Prediction {
         self.tick
     }
 
-    /// The last `count` inputs, and what they are predicted to lead to.
-    pub(super) fn claim(&self, count: usize) -> Option<(InputRun, Checksum)> {
-        let first = self.tick.saturating_sub(count as Tick - 1).max(*self.inputs.keys().next()?);
+    pub(super) fn schedule(&mut self, effects: impl Iterator<Item = ScheduledEffect>) {
+        let oldest = self.tick.saturating_sub(REMEMBERED_TICKS);
+        self.scheduled.extend(effects);
+        self.scheduled.retain(|scheduled| scheduled.tick >= oldest);
+        self.shown.retain(|(tick, _)| *tick >= oldest);
+    }
+
+    /// Whether an event that the server reports of one's own hunter has been played already.
+    pub(super) fn has_shown(&mut self, event: Event) -> bool {
+        event.cue().is_some() || self.shown.extract_if(.., |(_, shown)| *shown == event).next().is_some()
+    }
+
+    /// The inputs after that of `received`, or at least the newest, and what they are predicted to lead to.
+    pub(super) fn claim(&self, received: Tick) -> Option<(InputRun, Checksum)> {
+        let first = received.saturating_add(1).max(*self.inputs.keys().next()?).min(self.tick);
         let run = InputRun((first..=self.tick).map(|tick| self.input(tick)).collect());
         Some((run, Checksum::of(self.tick, self.hunter.as_ref()?)))
     }
@@ -127,21 +144,31 @@ fn predict(
     mut own: Single<&mut OwnHunter>,
 ) {
     let (hunter, tick) = (&mut own.0, timeline.tick().0);
-    let (before, mut events) = (*hunter, Events::new());
+    let before = *hunter;
     let (old, rules) = (session.rules_at(tick.saturating_sub(1)), session.rules_at(tick));
-    let changed = !Arc::ptr_eq(old, rules);
-    if changed {
-        hunter.retime(Retune { old: &old.tuning, new: &rules.tuning });
-    }
-    if changed || !hunter.fits(rules) {
+    if !Arc::ptr_eq(old, rules) {
+        hunter.change_rules(old, rules);
+    } else if !hunter.fits(rules) {
         hunter.adapt(rules);
     }
-    step(hunter, prediction.input(tick), &rules.arena, &rules.tuning, &mut events);
+    let events = hunter.play(tick, prediction.input(tick), &prediction.scheduled, rules);
 
     let mut counts = before.cues;
-    for (event, cue) in events.into_iter().filter_map(|event| Some((event, event.cue()? as usize))) {
-        counts[cue] = counts[cue].wrapping_add(1);
-        if rollback.is_none() || counts[cue].wrapping_sub(prediction.played[cue]).cast_signed() > 0 {
+    for event in events {
+        let is_new = match event.cue() {
+            Some(cue) => {
+                let (count, played) = (&mut counts[cue as usize], prediction.played[cue as usize]);
+                *count = count.wrapping_add(1);
+                rollback.is_none() || count.wrapping_sub(played).cast_signed() > 0
+            }
+            // Only the server knows whom to credit with a death.
+            None if rollback.is_some() || matches!(event, Event::Death { .. }) => false,
+            None => {
+                prediction.shown.push((tick, event));
+                true
+            }
+        };
+        if is_new {
             log.events.extend(session.me.map(|player| TimedEvent { player, tick, event }));
         }
     }

@@ -4,20 +4,21 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use lightyear::prelude::{Connected, Disconnected, DisconnectedReason, MessageReceiver, MessageSystems};
-use lightyear::transport::plugin::PacketReceived;
+use swoop_shared::game::MAX_SCHEDULED;
+use swoop_shared::hunter::ScheduledEffect;
 use swoop_shared::time::{TICK, Tick};
 
 use super::frame_log::FrameLog;
 use super::predict::Prediction;
-use super::reconcile::{Confirmations, Reconcile};
+use super::reconcile::{Confirmation, Confirmations, Reconcile};
 use super::session::{Session, Status};
 use super::view::View;
-use crate::datagram::Datagrams;
 use crate::protocol::ServerMessage;
 use crate::snapshot::Snapshot;
+use crate::workarounds::round_trip::RoundTrip;
 
 pub(super) fn plugin(app: &mut App) {
-    let receive = (read_messages, follow_connection, follow_snapshots).chain();
+    let receive = (read_messages, follow_snapshots, follow_connection).chain();
     app.add_systems(PreUpdate, receive.after(MessageSystems::Receive).before(Reconcile))
         .add_systems(RunFixedMainLoop, follow_rules.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
 }
@@ -38,27 +39,34 @@ fn follow_snapshots(
     mut view: ResMut<View>,
     mut log: ResMut<FrameLog>,
     mut confirmations: ResMut<Confirmations>,
-    link: Single<(Entity, &mut Datagrams), With<Connected>>,
-    mut commands: Commands,
+    mut prediction: ResMut<Prediction>,
+    link: Single<(&mut MessageReceiver<Snapshot>, &mut RoundTrip), With<Connected>>,
 ) {
     let (now, newest) = (time.elapsed().div_duration_f64(TICK), view.newest());
-    let (entity, mut datagrams) = link.into_inner();
-    for (tick, mut snapshot) in datagrams.receive::<Snapshot>(time.elapsed()) {
-        // Lightyear sets the client's clock by the ticks that arrive.
-        commands.trigger(PacketReceived { entity, remote_tick: lightyear::prelude::Tick(tick) });
+    let (mut receiver, mut round_trip) = link.into_inner();
+    for received in receiver.receive_with_tick() {
+        let (tick, mut snapshot, known) = (received.remote_tick.0, received.data, view.newest());
+        round_trip.hear(snapshot.ping.as_ref(), time.elapsed());
         let Some(poses) = view.take_poses(tick, &snapshot) else { continue };
         log.snapshots.push((tick, poses));
-        if tick == view.newest() {
-            confirmations.add(tick, snapshot.state.take());
+        if tick > known {
+            let played = tick.saturating_sub(snapshot.behind.into());
+            confirmations.add(Confirmation { tick, played, state: snapshot.state.take() });
+            let scheduled = snapshot
+                .scheduled
+                .iter()
+                .take(MAX_SCHEDULED)
+                .map(|&(age, effect)| ScheduledEffect { tick: tick.saturating_sub(age.into()), effect });
+            prediction.schedule(scheduled.filter(|new| new.tick > known && new.effect.is_sound(&session.rules.tuning)));
         }
         for timed in view.take_events(tick, &snapshot) {
             log.received.push(timed);
             if Some(timed.player) != session.me {
                 view.hold(timed);
-                continue;
+            } else if !prediction.has_shown(timed.event) {
+                // One's own hunter is drawn in the present, so what happens to it waits for no cursor.
+                log.events.push(timed);
             }
-            // One's own hunter is drawn in the present, so what happens to it waits for no cursor.
-            log.events.extend(timed.event.cue().is_none().then_some(timed));
         }
     }
     if view.newest() > newest {
@@ -72,12 +80,12 @@ fn follow_connection(
     mut session: ResMut<Session>,
     view: Res<View>,
     prediction: Res<Prediction>,
-    link: Single<(Has<Connected>, Option<&Disconnected>, &Datagrams)>,
+    link: Single<(Has<Connected>, Option<&Disconnected>, &RoundTrip)>,
 ) {
-    let (connected, disconnected, datagrams) = *link;
-    session.round_trip = datagrams.round_trip.get();
+    let (connected, disconnected, round_trip) = *link;
+    session.round_trip = round_trip.get();
     // Play starts once the server has this client's inputs, so the first press is predicted like any other.
-    let playing = view.input_gap().is_some() && prediction.hunter().is_some() && session.profile().is_some();
+    let playing = view.inputs_received().is_some() && prediction.hunter().is_some() && session.profile().is_some();
     let ready = playing || (session.admitted && session.me.is_none() && view.newest() > 0);
     session.status = match (session.status, disconnected.map(|disconnected| &disconnected.reason)) {
         (Status::Lost(_), _) => return,

@@ -4,12 +4,10 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use bevy_replicon::shared::replication::storage::ReplicationStorage;
 use lightyear::prediction::manager::StateRollbackMetadata;
-use lightyear::prediction::plugin::PredictionPlugin;
 use lightyear::prelude::{
     ConfirmedHistory, LocalTimelineShift, Predicted, PredictionAppRegistrationExt, PredictionHistory,
-    PredictionManager, PredictionSystems, RollbackMode, SyncedLocalTimeline,
+    PredictionManager, PredictionSystems, RollbackMode, RollbackSystems, SyncedLocalTimeline,
 };
 use swoop_shared::game::Cause;
 use swoop_shared::hunter::{Fields, Hunter, Mode};
@@ -29,30 +27,36 @@ const NOTICEABLE: f32 = 0.001;
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Reconcile;
 
-/// The server's word on each tick that the prediction has yet to be held against: the state, or `None` if its checksum was right.
+/// What the snapshot of `tick` says of the hunter after the input of `played`.
+pub(super) struct Confirmation {
+    pub tick: Tick,
+    pub played: Tick,
+    /// `None` if its checksum was right.
+    pub state: Option<AuthoritativeState>,
+}
+
+/// Those that the prediction has yet to be held against, newest first.
 #[derive(Resource, Default)]
-pub(super) struct Confirmations(VecDeque<(Tick, Option<AuthoritativeState>)>);
+pub(super) struct Confirmations(VecDeque<Confirmation>);
 
 impl Confirmations {
-    pub fn add(&mut self, tick: Tick, state: Option<AuthoritativeState>) {
-        self.0.push_front((tick, state));
+    pub fn add(&mut self, confirmation: Confirmation) {
+        self.0.push_front(confirmation);
         self.0.truncate(MAX_INPUTS);
     }
 
     /// Takes the newest that is not for a later tick. A client that has fallen behind the server has later ones.
-    fn due(&mut self, now: Tick) -> Option<(Tick, Option<AuthoritativeState>)> {
-        self.0.drain(self.0.partition_point(|(tick, _)| *tick > now)..).next()
+    fn due(&mut self, now: Tick) -> Option<Confirmation> {
+        self.0.drain(self.0.partition_point(|confirmation| confirmation.played > now)..).next()
     }
 }
 
 pub(super) fn plugin(app: &mut App) {
     let mut manager = PredictionManager::default();
     manager.rollback_policy.max_rollback_ticks = MAX_ROLLBACK_TICKS;
-    app.add_plugins(PredictionPlugin).insert_resource(manager).local_rollback::<OwnHunter>();
-    // Lightyear's rollback looks in replication's storage, even with nothing replicated.
-    app.init_resource::<ReplicationStorage>()
-        .add_observer(note_clock_jump)
-        .add_systems(PreUpdate, reconcile.in_set(Reconcile).before(PredictionSystems::Rollback))
+    app.insert_resource(manager).local_rollback::<OwnHunter>();
+    app.add_observer(note_clock_jump)
+        .add_systems(PreUpdate, reconcile.in_set(Reconcile).before(RollbackSystems::Check))
         .add_systems(PreUpdate, measure_correction.after(PredictionSystems::Rollback));
 }
 
@@ -73,7 +77,7 @@ fn reconcile(
     mut commands: Commands,
 ) {
     let now = timeline.tick().0;
-    let Some((tick, state)) = confirmations.due(now) else { return };
+    let Some(Confirmation { tick: sent_on, played: tick, state }) = confirmations.due(now) else { return };
     let state = state.filter(|state| state.hunter.is_sound(&session.rules.tuning));
     let Some((history, mut confirmed)) = own.map(Single::into_inner) else {
         if let Some(AuthoritativeState { hunter, .. }) = state {
@@ -84,7 +88,9 @@ fn reconcile(
     };
 
     let at = lightyear::prelude::Tick(tick);
-    let predicted: Option<Hunter> = history.get(at).map(|own| own.0);
+    // While the server waits, it speaks of one tick again and again.
+    let known = prediction.confirmed.filter(|(confirmed, _)| *confirmed == tick).map(|(_, hunter)| hunter);
+    let predicted: Option<Hunter> = known.or(history.get(at).map(|own| own.0));
     let Some(played) = state.as_ref().map(|state| state.hunter).or(predicted) else { return };
     prediction.confirmed = Some((tick, played));
     if predicted.is_none() || now - tick >= Tick::from(MAX_ROLLBACK_TICKS) {
@@ -95,6 +101,7 @@ fn reconcile(
         log.misprediction = attribution.explain(tick, wrong, interventions, &session);
     }
     attribution.agreed = tick;
+    attribution.agreed_on = sent_on;
     if log.misprediction.is_some() || matches!(manager.rollback_policy.state, RollbackMode::Always) {
         confirmed.clear();
         confirmed.insert_present(at, OwnHunter(played));

@@ -1,41 +1,43 @@
 //! Sends the server one [`InputPacket`] for each frame that has news, and the player's requests.
 
 use bevy::prelude::*;
-use lightyear::prelude::{Connected, Link, MessageSender, MessageSystems, SyncSystems, SyncedLocalTimeline};
+use lightyear::prelude::{Connected, MessageSender, MessageSystems, SyncSystems, SyncedLocalTimeline};
+use lightyear_sync::ping::plugin::PingSystems;
 use swoop_shared::time::Tick;
 
-use super::lead::Lead;
 use super::predict::Prediction;
 use super::session::Session;
 use super::view::View;
-use crate::datagram::Datagrams;
-use crate::inputs::MAX_INPUTS;
-use crate::protocol::{ClientMessage, InputPacket, Reliable};
+use crate::HasNews;
+use crate::protocol::{ClientMessage, InputPacket, Reliable, Unreliable};
+use crate::workarounds::round_trip::RoundTrip;
 
 /// The tick that the last packet named.
 #[derive(Resource, Default)]
 pub(super) struct LastSent(Tick);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, send.after(SyncSystems::Sync).before(MessageSystems::Send))
-        .add_systems(PostUpdate, send_requests.before(MessageSystems::Send));
+    let send = send.after(SyncSystems::Sync).before(PingSystems::Send);
+    app.add_systems(First, |mut news: ResMut<HasNews>| news.0 = false)
+        .add_systems(PostUpdate, (send, send_requests).before(MessageSystems::Send));
 }
 
 fn send(
     time: Res<Time<Real>>,
     timeline: Option<SyncedLocalTimeline>,
-    (view, lead, prediction): (Res<View>, Res<Lead>, Res<Prediction>),
-    link: Single<(&mut Link, &mut Datagrams), With<Connected>>,
+    (view, prediction): (Res<View>, Res<Prediction>),
+    link: Single<(&mut MessageSender<InputPacket>, &mut RoundTrip), With<Connected>>,
     mut last: ResMut<LastSent>,
+    mut news: ResMut<HasNews>,
 ) {
     let played = timeline.map(|timeline| timeline.tick().0).filter(|tick| *tick == prediction.tick());
     // Without inputs to send, the news is a snapshot to acknowledge.
     let newest = played.unwrap_or(view.newest());
-    let fresh = newest.abs_diff(std::mem::replace(&mut last.0, newest)) as usize;
-    if fresh > 0 {
-        let inputs = played.and_then(|_| prediction.claim((fresh - 1 + lead.copies).min(MAX_INPUTS)));
-        let (mut link, mut datagrams) = link.into_inner();
-        datagrams.send(&mut link, time.elapsed(), newest, &InputPacket { ack: view.ack(), inputs });
+    news.0 = std::mem::replace(&mut last.0, newest) != newest;
+    if news.0 {
+        let inputs = played.and_then(|_| prediction.claim(view.inputs_received().unwrap_or(view.newest())));
+        let (mut sender, mut round_trip) = link.into_inner();
+        sender.send::<Unreliable>(InputPacket { ping: round_trip.ping(time.elapsed()), ack: view.ack(), inputs });
     }
 }
 

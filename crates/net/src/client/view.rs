@@ -38,7 +38,9 @@ pub struct View {
     poses: Vec<Pose>,
     health: u32,
     bucket: u8,
-    input_gap: Option<u8>,
+    inputs_received: Option<Tick>,
+    behind: u8,
+    waiting_debt: u8,
     /// Every event numbered below this has come, and so have those in `events_ahead`.
     next_event: u32,
     events_ahead: BTreeSet<u32>,
@@ -58,7 +60,9 @@ impl View {
             poses: Vec::new(),
             health: 0,
             bucket: 0,
-            input_gap: None,
+            inputs_received: None,
+            behind: 0,
+            waiting_debt: 0,
             next_event: 0,
             events_ahead: BTreeSet::new(),
             waiting: Vec::new(),
@@ -99,8 +103,18 @@ impl View {
         SnapshotAck { tick: self.newest() as u16, next_event: self.next_event as u16 }
     }
 
-    pub(super) fn input_gap(&self) -> Option<u8> {
-        self.input_gap
+    /// How many of one's own inputs the server was waiting for.
+    pub fn behind(&self) -> u8 {
+        self.behind
+    }
+
+    pub(super) fn waiting_debt(&self) -> u8 {
+        self.waiting_debt
+    }
+
+    /// The server needs no input up to this tick. `None` until it has had one.
+    pub(super) fn inputs_received(&self) -> Option<Tick> {
+        self.inputs_received
     }
 
     /// The tick of the newest snapshot, or 0 before the first.
@@ -117,7 +131,11 @@ impl View {
         let packed = unpack_poses(&snapshot.poses, baseline)?;
         let place = self.snapshots.binary_search_by_key(&tick, |(tick, _)| *tick).err()?;
         if tick > self.newest() {
-            (self.health, self.bucket, self.input_gap) = (snapshot.health, snapshot.bucket, snapshot.input_gap);
+            self.health = snapshot.health;
+            self.bucket = snapshot.bucket;
+            self.behind = snapshot.behind;
+            self.waiting_debt = snapshot.waiting_debt;
+            self.inputs_received = snapshot.inputs_ahead.map(|ahead| tick.saturating_add_signed(ahead.into()));
         }
         let poses: Vec<Pose> = packed.iter().map(|packed| Pose::from(*packed)).collect();
         self.snapshots.insert(place, (tick, poses.clone()));

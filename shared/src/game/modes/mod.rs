@@ -95,7 +95,7 @@ pub(super) fn score_death(world: &mut World, id: PlayerId, by: Option<PlayerId>)
 /// The circle's damage is no hit: it neither slows nor spikes.
 pub(super) fn burn_outside_circle(world: &mut World) {
     let Some(circle) = world.state.circle(world.tick, &world.rules) else { return };
-    for id in world.ids(|player| player.is_standing() && circle.depth(player.hunter.pos) <= 0.0) {
+    for id in world.ids(|player| player.is_standing() && circle.depth(player.published().pos) <= 0.0) {
         hits::hurt(world, id, world.rules.tuning.rounds.circle_damage * DT);
     }
 }
