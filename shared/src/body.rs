@@ -131,7 +131,13 @@ impl<'a> Body<'a> {
     /// One tick of `vel` along the ground, following it up and down steps and slopes.
     pub fn walk(&self, pos: &mut Vec3, vel: &mut Vec3) -> Moved {
         let reach = self.shape.step.max(self.piece() * self.max_slope);
-        let mut moved = self.sweep(pos, vel, vel.with_y(0.0) * DT, Some(Reach { up: reach, down: reach })).0;
+        let (from, delta) = ((*pos, *vel), vel.with_y(0.0) * DT);
+        let (mut moved, blocked) = self.sweep(pos, vel, delta, Some(Reach { up: reach, down: reach }));
+        // Wedged just above a floor, the body cannot step down to it.
+        if blocked && !self.has_footing(from.0) {
+            (*pos, *vel) = from;
+            moved = self.sweep(pos, vel, delta, Some(Reach { up: reach, down: 0.0 })).0;
+        }
         moved.supported = moved.supported || self.is_wedged(*pos);
         moved
     }

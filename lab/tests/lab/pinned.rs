@@ -16,7 +16,7 @@ fn seeded_matches_end_in_the_same_bits() {
         ("playground", Practice, 4, None, "6bb8d324a390b7a2"),
         ("expanse", Brawl, 24, None, "b47dc29908dbfe5b"),
         ("islands", Brawl, 6, Some("cable"), "0f82fe6e17ee288f"),
-        ("islands", Rounds, 6, Some("mobile"), "a5f85a8a650fabff"),
+        ("islands", Rounds, 6, Some("mobile"), "10a15c352d942637"),
     ];
     let played = pinned.map(|(arena, mode, players, network, _)| {
         let bot_match = BotMatch::new(Config { seed: 7, ..config(arena, mode) }, players, network.map(link), 90 * 60);
