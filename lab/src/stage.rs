@@ -69,6 +69,10 @@ impl<D: Driver + Default> Stage<D> {
         rig.client_rules = network.client_rules.clone();
         for (player, name) in names.enumerate() {
             rig.join(Hello { name, ..Hello::default() }, D::default(), network.link_of(player).clone())?;
+            // Hunters and teams go by the order of arrival, in which the faster links would always be first.
+            if network.links.iter().any(|link| *link != network.links[0]) {
+                rig.sync()?;
+            }
         }
         rig.sync()?;
         let ids = rig.peers.iter().map(Peer::id).collect::<Option<_>>().context("a client plays without an id")?;

@@ -9,6 +9,9 @@ use swoop_net::workarounds::round_trip::RoundTrip;
 use crate::authority::{Authority, Play};
 use crate::client::{ClientSlot, InputBuffer, SnapshotStream};
 
+/// What a link has once it has been let in.
+type Admitted<'a> = (&'a ClientSlot, &'a mut InputBuffer, &'a mut SnapshotStream);
+
 pub fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, take_packets.after(MessageSystems::Receive)).add_systems(FixedUpdate, give.before(Play));
 }
@@ -16,12 +19,11 @@ pub fn plugin(app: &mut App) {
 fn take_packets(
     time: Res<Time<Real>>,
     authority: Res<Authority>,
-    mut links: Query<(&mut MessageReceiver<InputPacket>, &mut RoundTrip)>,
-    mut slots: Query<(Entity, &ClientSlot, &mut InputBuffer, &mut SnapshotStream)>,
+    mut links: Query<(&mut MessageReceiver<InputPacket>, &mut RoundTrip, Option<Admitted>)>,
 ) {
-    for (link, slot, mut buffer, mut stream) in &mut slots {
-        let Ok((mut receiver, mut round_trip)) = links.get_mut(link) else { continue };
+    for (mut receiver, mut round_trip, mut admitted) in &mut links {
         for received in receiver.receive_with_tick() {
+            let Some((slot, buffer, stream)) = &mut admitted else { continue };
             let InputPacket { ping, ack, inputs } = received.data;
             round_trip.hear(ping.as_ref(), time.elapsed());
             stream.acknowledge(&ack);
@@ -30,8 +32,6 @@ fn take_packets(
             }
         }
     }
-    // A link without a slot controls nothing.
-    links.iter_mut().for_each(|(mut receiver, _)| receiver.receive().for_each(drop));
 }
 
 fn give(mut authority: ResMut<Authority>, mut slots: Query<(&ClientSlot, &mut InputBuffer)>) {

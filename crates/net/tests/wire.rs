@@ -118,7 +118,10 @@ fn every_system_s_ping_log_plays_its_delays_and_losses_in_a_loop() {
             linux(4, 20),
         ]
         .concat(),
-        [linux(1, 10), linux(4, 30), linux(1, 20)].map(|line| format!("time=12:00 [17.5] {line}")).concat(),
+        [linux(1, 10), linux(4, 30), linux(1, 20)]
+            .map(|line| format!("time=12:00 [17.5] {line}"))
+            .concat()
+            .replace('\n', "\r"),
         [
             windows(10),
             "Request timed out.\r\nReply from 127.0.0.1: Destination host unreachable.\r\n".to_owned(),

@@ -118,7 +118,7 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.0}%", (share * 100.0 + 1e-9).floor())
 }
 
-/// The findings, and the matrix as a Markdown table.
+/// The findings, and the matrix and the delays as a Markdown table.
 impl Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| writeln!(out, "- {finding}"))?;
@@ -134,6 +134,15 @@ impl Display for Report {
                 None => format!("{} · {}", percent(cell.success()), cell.delay()),
             };
             row(&mechanic.name, mechanic.cells.iter().map(text).collect())?;
+        }
+        let delays: [(&str, fn(&LinkReport) -> f64); 4] = [
+            ("Lead", |link| link.delays.lead_ms),
+            ("Interpolation", |link| link.delays.interpolation_ms),
+            ("Onset", |link| link.delays.onset_ms),
+            ("Rewind", |link| link.delays.rewind_ms),
+        ];
+        for (name, ms) in delays {
+            row(name, self.links.iter().map(|link| format!("{:.0} ms", ms(link))).collect())?;
         }
         Ok(())
     }

@@ -103,7 +103,8 @@ fn largest_imposed(report: &Report) -> Option<String> {
 
 fn fights(report: &Report) -> String {
     let fights = &report.fights;
-    let [with, without] = [&fights.with_hit_slow, &fights.without_hit_slow].map(|count| percent(count.concluded.mean));
+    let [with, without] =
+        [&fights.with_hit_slow, &fights.without_hit_slow].map(|count| format!("{:.1}%", count.concluded.mean * 100.0));
     let verdict = if fights.difference.excludes_zero() {
         "That is more than chance."
     } else {

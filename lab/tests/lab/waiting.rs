@@ -154,6 +154,8 @@ fn a_match_on_mixed_links_is_replayed_and_extracted_exactly() {
             (player.player % 2 == 0, player.player % 2 == 0)
         );
     }
+    let offline = BotMatch::new(config("islands", MatchMode::Brawl), 6, None, 1).run(&ProgressBar::hidden()).unwrap();
+    assert!(summary.by_player.iter().zip(&offline.by_player).all(|(one, other)| one.hunter == other.hunter));
     let hits: u64 = summary.by_player.iter().map(|player| player.figures.hits).sum();
     assert_eq!(hits, summary.events["hit"]);
 

@@ -10,8 +10,6 @@ use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-/// The longest wait for one input. A satellite's handover takes half a second, and the packets after it are slow.
-const MAX_WAIT_TICKS: Tick = 3 * TICK_HZ / 4;
 /// All waits draw on a store of one second, which gains a tick in every ten. So nobody can stay late to see hits coming.
 const STORE_TICKS: Tick = TICK_HZ;
 const TICKS_TO_EARN_ONE: Tick = 10;
@@ -64,7 +62,7 @@ impl InputBuffer {
         let (mut batch, mut played, next) = (Batch::default(), player.played(now), now + 1);
         self.debt = self.debt.saturating_sub(1);
         let can_pay = self.debt + TICKS_TO_EARN_ONE <= STORE_TICKS * TICKS_TO_EARN_ONE;
-        let patience = if can_pay { MAX_WAIT_TICKS.min(player.longest_wait().into()) } else { 0 };
+        let patience = if can_pay { player.longest_wait().into() } else { 0 };
         while played < next {
             // A packet has every input that was not acknowledged, so one that is missing before a later one never comes.
             if self.newest().is_some_and(|newest| newest <= played) && next - played <= patience {

@@ -35,6 +35,7 @@ pub enum Command {
     /// The player's later lives start at the arena's spawns again.
     ForgetHome(PlayerId),
     /// The next tick plays these of the player's inputs in place of one: none while it waits, several to catch up.
+    /// Too many or too few do nothing.
     Play(PlayerId, Vec<Input>),
 }
 

@@ -13,10 +13,11 @@ pub(super) fn play_all(world: &mut World) {
         let Some(player) = world.players.get_mut(&id) else { continue };
         player.vitals.tick(&world.rules.tuning);
         player.timeline.late_steps.clear();
-        player.timeline.behind = player.timeline.behind.saturating_add(1);
-        let (held, due) = (player.input, usize::from(player.behind()));
-        match player.timeline.batch.take() {
-            Some(batch) => play(world, id, batch.into_iter().take(due)),
+        let (held, due) = (player.input, usize::from(player.behind()) + 1);
+        let least = due.saturating_sub(player.longest_wait().into());
+        player.timeline.behind += 1;
+        match player.timeline.batch.take().filter(|batch| (least..=due).contains(&batch.len())) {
+            Some(batch) => play(world, id, batch.into_iter()),
             None => play(world, id, std::iter::repeat_n(held, due)),
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cause::Cause;
 use super::interventions::Interventions;
-use super::timeline::{LateStep, Timeline};
+use super::timeline::{LateStep, MAX_WAIT_TICKS, Timeline};
 use crate::combat::Vitals;
 use crate::event::PlayerId;
 use crate::hunter::{Hunter, Mode, ScheduledEffect};
@@ -159,7 +159,10 @@ impl Player {
         if matches!(self.hunter.mode, Mode::Dead | Mode::Downed { carried: true }) {
             return 0;
         }
-        self.hunter.next_spawn.and_then(|spawn| (self.behind() + 1).checked_sub(spawn.steps)).unwrap_or(u16::MAX)
+        self.hunter
+            .next_spawn
+            .and_then(|spawn| (self.behind() + 1).checked_sub(spawn.steps))
+            .map_or(MAX_WAIT_TICKS, |ticks| ticks.min(MAX_WAIT_TICKS))
     }
 
     /// To follow any change of the true state. The new guess is eased in from the `expected` one.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::player::Player;
+use super::timeline::MAX_WAIT_TICKS;
 use super::world::World;
 use crate::rules::Rules;
 
@@ -42,6 +43,7 @@ fn is_playable(player: &Player, world: &World) -> bool {
         .iter()
         .all(|(last, old)| (played + 1..=world.tick).contains(last) && old.tuning.has_parts_of(tuning))
         && timeline.outdated.iter().is_sorted_by_key(|(last, _)| *last)
+        && player.behind() <= MAX_WAIT_TICKS
         && player.hunter.is_sound(tuning)
         && player.published().is_sound(tuning)
         && player.hunter.fits(timeline.rules_at(played.saturating_add(1), &world.rules))

@@ -11,8 +11,10 @@ use crate::hunter::{Hunter, Mode};
 use crate::input::Input;
 use crate::math::Vec3;
 use crate::rules::Rules;
-use crate::time::Tick;
+use crate::time::{TICK_HZ, Tick};
 
+/// The longest wait for one input. A satellite's handover takes half a second, and the packets after it are slow.
+pub(super) const MAX_WAIT_TICKS: u16 = 3 * TICK_HZ as u16 / 4;
 /// The share of a wrong guess that is left in the published position after each tick.
 const EASING: f32 = 0.6;
 /// In metres. A smaller error is dropped, and a larger one is shown as a jump.

@@ -87,7 +87,9 @@ fn a_key_that_is_ignored_gets_a_warning_with_its_line() {
         assert!(said.starts_with("warning: ") && words.iter().all(|word| said.contains(word)), "{said}");
     }
     assert_eq!(warnings("[attack.rifle]\nkind = 'melee'\narc = 30"), "");
-    assert_eq!(succeeds(lab(".", "check").args(["whole-tuning.toml", "extracted.toml"].map(stored))), "");
+    let said = succeeds(lab(".", "check").args(["whole-tuning.toml", "extracted.toml"].map(stored)));
+    let retired = said.matches("onset.margin_ticks` no longer does anything").count();
+    assert_eq!((said.matches("warning: ").count(), retired), (2, 2), "{said}");
 
     fs::write(folder.path().join("a.toml"), "attack.rifle.arc = 30").unwrap();
     let (server, address) = Process::server(&["--admin-secret", "boss"]);

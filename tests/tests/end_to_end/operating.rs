@@ -163,7 +163,9 @@ fn health_and_metrics_follow_the_match() {
     eventually("health", || (get(&metrics.replace("metrics", "health")).status_code == 200).then_some(()));
     let text = get(&metrics).as_str().unwrap().to_owned();
     assert!(
-        ["swoop_clients 1\n", "swoop_bots 3\n", "swoop_frame_seconds_bucket"].iter().all(|line| text.contains(line)),
+        ["swoop_clients 1\n", "swoop_bots 3\n", "swoop_frame_seconds_bucket", "swoop_waiting_seconds_total "]
+            .iter()
+            .all(|line| text.contains(line)),
         "{text}"
     );
     assert!(!swoop_server::Monitor::default().is_healthy(), "a server that has not ticked is not healthy");

@@ -75,8 +75,9 @@ impl Prediction {
         self.tick
     }
 
-    pub(super) fn schedule(&mut self, effects: impl Iterator<Item = ScheduledEffect>) {
-        let oldest = self.tick.saturating_sub(REMEMBERED_TICKS);
+    /// Takes the new effects of the snapshot of `tick`.
+    pub(super) fn schedule(&mut self, tick: Tick, effects: impl Iterator<Item = ScheduledEffect>) {
+        let oldest = tick.saturating_sub(REMEMBERED_TICKS);
         self.scheduled.extend(effects);
         self.scheduled.retain(|scheduled| scheduled.tick >= oldest);
         self.shown.retain(|(tick, _)| *tick >= oldest);

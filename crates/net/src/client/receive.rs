@@ -57,7 +57,8 @@ fn follow_snapshots(
                 .iter()
                 .take(MAX_SCHEDULED)
                 .map(|&(age, effect)| ScheduledEffect { tick: tick.saturating_sub(age.into()), effect });
-            prediction.schedule(scheduled.filter(|new| new.tick > known && new.effect.is_sound(&session.rules.tuning)));
+            prediction
+                .schedule(tick, scheduled.filter(|new| new.tick > known && new.effect.is_sound(&session.rules.tuning)));
         }
         for timed in view.take_events(tick, &snapshot) {
             log.received.push(timed);

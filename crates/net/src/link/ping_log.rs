@@ -82,7 +82,7 @@ fn replies(text: &str) -> Result<Vec<Option<f32>>, String> {
     let mut replies: Vec<Option<f32>> = Vec::new();
     // The sequence number of the last of `replies`.
     let mut newest: Option<u16> = None;
-    for line in text.lines().map(str::to_ascii_lowercase).filter(|line| !line.contains("(dup!)")) {
+    for line in text.split(['\r', '\n']).map(str::to_ascii_lowercase).filter(|line| !line.contains("(dup!)")) {
         let time = reply_time(&line);
         if time.is_none() && !LOSSES.iter().any(|words| line.contains(words)) {
             continue;
