@@ -73,14 +73,19 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
     for (number, player) in
         resume.ids.iter().enumerate().filter_map(|(number, id)| Some((number, rerun.game.player(*id)?)))
     {
-        let pos = player.hunter.pos;
-        for (field, value) in [("pos.x", pos.x), ("pos.y", pos.y), ("pos.z", pos.z), ("health", player.vitals.health)] {
+        let (pos, played) = (player.hunter.pos, last.checked_sub(player.behind().into()));
+        let health = ("health", player.vitals.health, Some(last));
+        for (field, value, tick) in
+            [("pos.x", pos.x, played), ("pos.y", pos.y, played), ("pos.z", pos.z, played), health]
+        {
+            let Some(tick) = tick else { continue };
             writeln!(
                 text,
-                "  {{ player = {number}, ticks = [{last}, {last}], field = \"{field}\", min = {value}, max = {value} }},"
+                "  {{ player = {number}, ticks = [{tick}, {tick}], field = \"{field}\", min = {value}, max = {value} }},"
             )?;
         }
     }
+    resume.commands.extend(overdue_inputs(&mut rerun, last)?);
     writeln!(text, "]\nresume = {}", toml::Value::from(serde_json::to_string(&resume)?))?;
     for Cast { head, inputs, .. } in cast.values() {
         writeln!(text, "{head}input = [\n{inputs}]")?;
@@ -98,6 +103,17 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
     Scenario::parse(&source, Path::new(""), &rules.tuning)
         .map_err(|error| FileError(format!("no scenario can hold that stretch; choose another: {error}")))?;
     Ok(source.text().to_owned())
+}
+
+/// Plays on past the scenario's `last` tick, for the inputs up to it that the server was still waiting for.
+fn overdue_inputs(rerun: &mut Rerun, last: Tick) -> Result<Vec<(Tick, Command)>> {
+    let (end, mut commands) = (rerun.game.now(), Vec::new());
+    while rerun.game.players().any(|player| player.played(rerun.game.now()) < end) {
+        let Some((applied, _)) = rerun.advance()? else { break };
+        let plays = applied.commands.into_iter().filter(|command| matches!(command, Command::Play(..)));
+        commands.extend(plays.map(|command| (last + rerun.game.now() - end, command)));
+    }
+    Ok(commands)
 }
 
 /// Plays a tick, and returns the commands that came before it.

@@ -161,7 +161,7 @@ fn a_match_on_mixed_links_is_replayed_and_extracted_exactly() {
 
     let replay = Replay::open(&path).unwrap();
     assert_eq!(Rerun::new(&replay, Arc::clone(&replay.rules)).unwrap().verify(drop).unwrap(), None);
-    for from in (100..1500).step_by(97) {
+    for from in (100..1500).step_by(23) {
         let text = extract(&replay, from..=from + 200).unwrap();
         let scenario = Scenario::parse(&Source::new("extract", text), Path::new(""), &Tuning::default()).unwrap();
         assert_eq!(scenario.test(None).unwrap(), Vec::<String>::new(), "from {from}");
