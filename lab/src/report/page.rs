@@ -19,8 +19,8 @@ impl Report {
             &html! {
                 ul #findings { @for finding in &self.findings { li { (finding) } } }
                 h2 { "Each mechanic on each link" }
-                p.note { "How often the server made the intended move. Beside it, the delay: from a move or a hit on the player's screen "
-                    "until the server plays it, or from a hit on the player until its effect begins. Under it, the largest correction and how many trials had one." }
+                p.note { "How often the server made the intended move. Under it, the delay: from a move or a hit on the player's screen "
+                    "until the server plays it, or from a hit on the player until its effect begins. Then the largest correction, and how many trials had one." }
                 p.note { "A cell has the colour of the worst of the three. Red is a success under " (percent(RELIABLE)) ", a delay over " (LONG_DELAY_MS)
                     " ms or a correction over " (LARGE_CORRECTION_M) " m. Amber is any failure or correction, or a delay over " (LONG_DELAY_MS / 2.0) " ms. "
                     "A cell leads to its worst trial." }
@@ -69,7 +69,8 @@ impl Report {
                 @for (column, cell) in mechanic.cells.iter().enumerate() {
                     @if mechanic.possible {
                         td class=(grade(cell)) { a href={ "#cell-" (row) "-" (column) } {
-                            (percent(cell.success())) " · " (cell.delay())
+                            (percent(cell.success()))
+                            small { (cell.delay()) }
                             @if let Some(correction) = cell.correction() { small { (correction) " · " (cell.corrected) "/" (cell.trials) } }
                         } }
                     } @else {
@@ -85,7 +86,7 @@ impl Report {
         let columns = 5 + usize::from(lands);
         html! { div.scroll { table {
             tr { th rowspan="2" {} th colspan=(columns) { "Scheduled" } th colspan=(columns) { "Immediate" } }
-            tr { @for _ in 0..2 { td { "Correction" } td { "Under 1 cm" } td { "Onset" } td { "Victim sees" } td { "Attacker sees" } @if lands { td { "Reaches land" } } } }
+            tr { @for _ in 0..2 { td { "Correction" } td { "Under" br; "1 cm" } td { "Onset" } td { "Victim" br; "sees" } td { "Attacker" br; "sees" } @if lands { td { "Reaches" br; "land" } } } }
             @for link in &self.links { tr {
                 th { (link.name) }
                 @for onsets in policies(link) {
