@@ -65,6 +65,11 @@ impl Drop for Running {
     }
 }
 
+/// The server has no password, and a client that is given one refuses it.
+fn as_player(admin: &Endpoint) -> Endpoint {
+    Endpoint { address: admin.address.clone(), secret: None }
+}
+
 fn ms_since(began: Instant) -> f64 {
     began.elapsed().as_secs_f64() * 1e3
 }
@@ -75,7 +80,7 @@ pub fn cost(program: &Path, arena: &str, clients: usize, link: &LinkSpec) -> Res
     let (start_ms, id) = (ms_since(began), server.0.id());
 
     let swarm = Swarm {
-        server: contact,
+        server: as_player(&contact),
         players: clients,
         ticks: UDP_TICKS,
         network: link.clone().into(),
@@ -92,7 +97,7 @@ pub fn waits(program: &Path, link: &LinkSpec) -> Result<Vec<Wait>> {
     let (_server, contact) = Running::start(program, "playground")?;
     let join = || {
         let hello = Hello { name: "Bench".to_owned(), ..Hello::default() };
-        let mut remote = Remote::new(Connection::open(&contact, &hello, link, 0)?);
+        let mut remote = Remote::new(Connection::open(&as_player(&contact), &hello, link, 0)?);
         play_until(&mut remote, |session| session.status == Status::Playing).map(|()| remote)
     };
     let (mut player, mut waits) = (join()?, Vec::new());

@@ -18,6 +18,7 @@ use swoop_shared::game::MatchMode;
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK, TICK_HZ};
 
+pub use self::hosted::waits;
 use self::hosted::{ProcessCost, Wait};
 pub use self::large_arena::tiled_expanse;
 use crate::bot_match::BotMatch;

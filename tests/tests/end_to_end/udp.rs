@@ -78,3 +78,10 @@ fn a_swarm_joins_before_it_has_surveyed_the_arena() {
     let _swarm = Process::start(&mut swarm(&address, "--players 1 --seconds 1"));
     server.wait_for("joined");
 }
+
+#[test]
+fn the_benchmark_joins_and_commands_the_server_that_it_starts() {
+    let server = swoop_tests::binary("swoop-server");
+    let waits = swoop_lab::bench::waits(server.get_program().as_ref(), &swoop_net::link::LinkSpec::PERFECT).unwrap();
+    assert_eq!(waits.iter().map(|wait| wait.arena).collect::<Vec<_>>(), ["islands", "10x expanse"]);
+}
