@@ -13,9 +13,10 @@ use super::session::Session;
 
 #[derive(Resource, Default)]
 pub(super) struct Attribution {
-    /// The input whose state was last compared, and the server's tick on which that state was sent.
-    pub agreed: Tick,
-    pub agreed_on: Tick,
+    /// The input whose state was last compared.
+    agreed: Tick,
+    /// The server's tick on which the last whole state was sent.
+    state_sent_on: Tick,
     /// The ticks up to this one were predicted on a clock that has jumped since.
     unreliable_until: Tick,
 }
@@ -23,6 +24,14 @@ pub(super) struct Attribution {
 impl Attribution {
     pub fn distrust(&mut self, until: Tick) {
         self.unreliable_until = self.unreliable_until.max(until);
+    }
+
+    /// A checksum can match by chance, so only a whole state settles what the server did before it.
+    pub fn note_comparison(&mut self, played: Tick, sent_on: Tick, had_state: bool) {
+        self.agreed = played;
+        if had_state {
+            self.state_sent_on = sent_on;
+        }
     }
 
     /// `None` if no field is wrong.
@@ -35,7 +44,7 @@ impl Attribution {
     ) -> Option<Misprediction> {
         let first = wrong.first()?;
         let is_news = |done: &&Intervention| {
-            done.tick > self.agreed_on
+            done.tick > self.state_sent_on
                 || (done.cause == Cause::RuleChange && session.missed_rules(done.tick, self.agreed))
         };
         let causes = interventions.iter().filter(is_news).filter(|done| wrong.without(done.fields) != wrong);
@@ -46,5 +55,20 @@ impl Attribution {
             Some(field) => (Cause::Unexplained, field),
         };
         Some(Misprediction { cause, tick, field })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checksum_that_matches_by_chance_does_not_turn_a_death_into_a_desync() {
+        let death = [Intervention { cause: Cause::Death, tick: 10, fields: Fields::ALL }];
+        for (had_state, cause) in [(false, Cause::Death), (true, Cause::Unexplained)] {
+            let mut attribution = Attribution::default();
+            attribution.note_comparison(11, 11, had_state);
+            assert_eq!(attribution.explain(12, Fields::ALL, &death, &Session::new(default())).unwrap().cause, cause);
+        }
     }
 }

@@ -100,8 +100,7 @@ fn reconcile(
         let wrong = predicted.map_or(Fields::ALL, |predicted| Fields::between(&played, &predicted));
         log.misprediction = attribution.explain(tick, wrong, interventions, &session);
     }
-    attribution.agreed = tick;
-    attribution.agreed_on = sent_on;
+    attribution.note_comparison(tick, sent_on, state.is_some());
     if log.misprediction.is_some() || matches!(manager.rollback_policy.state, RollbackMode::Always) {
         confirmed.clear();
         confirmed.insert_present(at, OwnHunter(played));
