@@ -39,7 +39,7 @@ pub struct Args {
     /// The name that other players see [default: from the settings]
     #[arg(long, value_name = "N", value_parser = check_name)]
     name: Option<String>,
-    /// shiv, elluna, kai, rudra, or another hunter of the tuning [default: from the settings]
+    /// shiv, elluna, kai, rudra, bramble, or another hunter of the tuning [default: from the settings]
     #[arg(long, value_name = "H")]
     hunter: Option<String>,
     /// Watch without playing
@@ -65,7 +65,7 @@ impl Args {
             None => self.embedded(None)?,
         };
         if let (Destination::Embedded { config, .. }, Some(hunter)) = (&destination, &self.hunter) {
-            config.rules.tuning.find_playable(hunter).map_err(FileError)?;
+            config.rules.tuning.with_extra_hunter(hunter)?.find_playable(hunter).map_err(FileError)?;
         }
         let mut plan = self.plan_for(destination, settings, self.spectate);
         plan.hello.hunter = self.hunter.clone();

@@ -7,6 +7,7 @@ use bevy::render::view::NoIndirectDrawing;
 use swoop_shared::hunter::Stance;
 
 use crate::frame::FrameSystems;
+use crate::hunters::FIGURE;
 use crate::palette;
 use crate::scene::{Scene, Side};
 
@@ -48,11 +49,15 @@ fn follow(
     let ally =
         scene.poses.iter().find(|pose| watching && scene.side(pose.id) == Side::Ally && pose.stance.is_standing());
     let Some(pose) = ally.or(scene.focused()) else { return };
-    let subject = pose.pos.with_y(pose.pos.y.max(scene.rules.arena.layout.abyss + LOWEST) + 1.0);
+    let subject = pose.pos.with_y(
+        pose.pos.y.max(scene.rules.arena.layout.abyss + LOWEST) + pose.moves(&scene.rules.tuning).body.height * 0.55,
+    );
 
+    // A giant would fill the picture, so the camera stands further back from one.
+    let distance = DISTANCE * (pose.moves(&scene.rules.tuning).body.height / FIGURE.y).max(1.0).sqrt();
     let (mut camera, mut global) = camera.into_inner();
     camera.translation.smooth_nudge(
-        &(subject + toward_camera() * DISTANCE),
+        &(subject + toward_camera() * distance),
         std::f32::consts::LN_2 / HALF_LIFE,
         time.delta_secs(),
     );

@@ -23,7 +23,7 @@ pub fn of(event: Event, side: Srgba, tuning: &Tuning) -> Feedback {
             (NOTHING, tone([900.0, 1400.0], 0.07, 0.5, 0.2))
         }
         Event::Attack(_) => (NOTHING, None),
-        Event::Strike(strike) => {
+        Event::Strike(strike) | Event::Chain(strike) => {
             (NOTHING, tuning.attack.get(strike.attack).map(|attack| strike_tone(strike.attack, attack)))
         }
         Event::Hit { amount, .. } => {
@@ -53,6 +53,9 @@ pub fn of(event: Event, side: Srgba, tuning: &Tuning) -> Feedback {
         Event::Heal { .. } => ((1.4, 10, palette::HEAL), tone([660.0, 990.0], 0.35, 0.0, 0.35)),
         Event::MinorSlow => ((1.8, 0, palette::MINOR_SLOW), tone([520.0, 330.0], 0.25, 0.1, 0.45)),
         Event::MajorSlow => ((2.6, 0, palette::MAJOR_SLOW), tone([330.0, 110.0], 0.45, 0.1, 0.7)),
+        Event::Slow => ((1.6, 3, palette::MIRE), tone([180.0, 90.0], 0.2, 0.35, 0.45)),
+        Event::Stun => ((2.0, 10, palette::GOLD), tone([1900.0, 1750.0], 0.45, 0.05, 0.6)),
+        Event::Spring(_) => (NOTHING, tone([2400.0, 150.0], 0.12, 0.6, 0.9)),
         Event::Knockback => ((1.4, 4, dust), tone([200.0, 80.0], 0.2, 0.8, 0.7)),
         Event::Spike => ((2.6, 16, palette::DANGER), tone([1600.0, 90.0], 0.5, 0.3, 0.9)),
         Event::Downed => ((2.6, 16, palette::DANGER), tone([300.0, 150.0], 0.6, 0.1, 0.7)),
@@ -70,11 +73,12 @@ fn tone(pitch: [f32; 2], seconds: f32, noise: f32, loudness: f32) -> Option<Tone
 
 /// Each attack sounds like its data: deeper and longer the harder it hits, and detuned by its place among them.
 fn strike_tone(id: PartId, attack: &Attack) -> Tone {
-    let (weight, detune) = ((attack.amount / 250.0).min(1.0), 1.0 + f32::from(id % 7) * 0.05);
+    let (weight, detune) = ((attack.amount * attack.pellets.0 / 250.0).min(1.0), 1.0 + f32::from(id % 7) * 0.05);
     let ([from, to], noise) = match attack.kind {
         AttackKind::Projectile => ([1200.0, 500.0], 0.2),
         AttackKind::Hitscan => ([2000.0, 200.0], 0.65),
         AttackKind::Melee => ([800.0, 200.0], 0.95),
+        AttackKind::Area => ([320.0, 70.0], 0.75),
         AttackKind::Heal => ([900.0, 1800.0], 0.0),
         AttackKind::Telepod => ([400.0, 800.0], 0.3),
     };

@@ -10,6 +10,9 @@ use swoop_shared::pose::{Marks, Pose};
 use crate::frame::FrameSystems;
 use crate::scene::{Scene, Side};
 
+/// The radius, height and radius of the body that the built-in figures are drawn for.
+pub const FIGURE: Vec3 = Vec3::new(0.4, 1.8, 0.4);
+
 /// The entity's origin is the hunter's feet, with +x forward and +y up. It is hidden while the hunter is dead, and
 /// replaced when the player changes hunter.
 #[derive(Component, Debug, Clone, Default)]
@@ -20,6 +23,8 @@ pub struct DrawnHunter {
     pub side: Side,
     /// As of this frame, from [`FrameSystems::Hunters`] on.
     pub pose: Pose,
+    /// The size of its body against the usual one. Scale a model by it.
+    pub scale: Vec3,
 }
 
 /// The child that holds the built-in meshes. Despawn it, or hide it, to show a model of your own instead.
@@ -36,8 +41,8 @@ fn follow(
     mut entities: Query<(Entity, &mut DrawnHunter, &mut Transform, &mut Visibility)>,
     mut commands: Commands,
 ) {
-    let named = |pose: &Pose| Some((on_carrier(*pose, &scene), scene.hunter(pose.id)?.0));
-    let mut unplaced: Vec<(Pose, &str)> = scene.poses.iter().filter_map(named).collect();
+    let named = |pose: &Pose| (on_carrier(*pose, &scene), scene.rules.tuning.hunter.name(pose.kit));
+    let mut unplaced: Vec<(Pose, &str)> = scene.poses.iter().map(named).collect();
     for (entity, mut hunter, mut transform, mut visibility) in &mut entities {
         let Some(index) = unplaced.iter().position(|(pose, name)| pose.id == hunter.pose.id && *name == hunter.name)
         else {
@@ -45,14 +50,21 @@ fn follow(
             continue;
         };
         hunter.pose = unplaced.swap_remove(index).0;
+        hunter.scale = scale_of(&hunter.pose, &scene);
         hunter.side = scene.side(hunter.pose.id);
         *transform = transform_of(&hunter.pose);
         visibility.set_if_neq(visibility_of(&hunter.pose));
     }
     for (pose, name) in unplaced {
-        let hunter = DrawnHunter { name: name.to_owned(), side: scene.side(pose.id), pose };
+        let hunter =
+            DrawnHunter { name: name.to_owned(), side: scene.side(pose.id), pose, scale: scale_of(&pose, &scene) };
         commands.spawn((hunter, transform_of(&pose), visibility_of(&pose)));
     }
+}
+
+pub(crate) fn scale_of(pose: &Pose, scene: &Scene) -> Vec3 {
+    let body = &pose.moves(&scene.rules.tuning).body;
+    Vec3::new(body.radius, body.height, body.radius) / FIGURE
 }
 
 fn transform_of(pose: &Pose) -> Transform {
@@ -72,7 +84,11 @@ fn on_carrier(pose: Pose, scene: &Scene) -> Pose {
         |id: PlayerId| scene.are_allies(pose.id, id) && scene.hunter(id).is_some_and(|(_, kit)| kit.carries);
     let carriers = scene.poses.iter().filter(|other| other.stance.is_standing() && can_carry(other.id));
     match carriers.min_by(|a, b| a.pos.distance(pose.pos).total_cmp(&b.pos.distance(pose.pos))) {
-        Some(carrier) => Pose { pos: carrier.pos + Vec3::Y * 1.7, facing: carrier.facing + FRAC_PI_2, ..pose },
+        Some(carrier) => Pose {
+            pos: carrier.pos + Vec3::Y * carrier.height(&scene.rules.tuning) * 0.95,
+            facing: carrier.facing + FRAC_PI_2,
+            ..pose
+        },
         None => pose,
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Leaving takes a frame: the goodbye is queued at its start, sent with its packets, and the rest happens at its end.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use swoop_net::client::{self, Session, Status};
@@ -38,7 +40,9 @@ impl Joined {
     pub fn open(plan: Plan) -> anyhow::Result<Self> {
         let (contact, admin_secret, server) = match plan.destination.clone() {
             Destination::Server { contact, admin_secret } => (contact, admin_secret, None),
-            Destination::Embedded { config, bind } => {
+            Destination::Embedded { mut config, bind } => {
+                config.rules =
+                    Arc::new(config.rules_with_hunter(plan.hello.hunter.as_ref().unwrap_or(&plan.favourite))?);
                 let server = Embedded::start(*config, bind)?;
                 let contact = Endpoint { address: server.address.into(), secret: server.secrets.password.clone() };
                 (contact, server.secrets.admin.clone(), Some(server))

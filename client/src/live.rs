@@ -30,6 +30,8 @@ pub struct Live {
     pub show_ghost: bool,
     /// Whom a spectator follows.
     pub watching: Option<PlayerId>,
+    /// A hunter that has been picked, and that the server is adding.
+    pub awaited_hunter: Option<String>,
     /// What is left of the corrections. It moves the picture, never the state.
     offset: Vec3,
     teleports: u8,
@@ -38,7 +40,17 @@ pub struct Live {
 impl Live {
     pub fn new(plan: Plan, admin: Option<AdminClient>, server: Option<Embedded>) -> Self {
         let replay_buffer = ReplayBuffer::default();
-        Self { plan, admin, server, replay_buffer, show_ghost: false, watching: None, offset: Vec3::ZERO, teleports: 0 }
+        Self {
+            plan,
+            admin,
+            server,
+            replay_buffer,
+            show_ghost: false,
+            watching: None,
+            awaited_hunter: None,
+            offset: Vec3::ZERO,
+            teleports: 0,
+        }
     }
 
     /// How others join, if this is their host.
@@ -96,6 +108,7 @@ impl Live {
             }),
             poses,
             events: log.events.clone(),
+            areas: session.scoreboard.areas.values().copied().collect(),
         }
     }
 }

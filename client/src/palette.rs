@@ -29,6 +29,8 @@ pub const DANGER: Srgba = rgb(0xff4060);
 pub const MINOR_SLOW: Srgba = rgb(0x9fe0ff);
 pub const MAJOR_SLOW: Srgba = rgb(0xc070ff);
 
+/// An attack's own slow.
+pub const MIRE: Srgba = rgb(0xd6ff3f);
 pub const SHIV: Srgba = rgb(0xd42f5a);
 pub const ELLUNA: Srgba = rgb(0xcdb4ff);
 pub const KAI: Srgba = rgb(0x22c8d8);

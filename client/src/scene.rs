@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use swoop_net::client::TimedEvent;
+use swoop_shared::combat::Area;
 use swoop_shared::event::PlayerId;
 use swoop_shared::game::{MatchState, Profile};
 use swoop_shared::hunter::Hunter;
@@ -28,6 +29,7 @@ pub struct Scene {
     /// Everyone in view, the player too.
     pub poses: Vec<Pose>,
     pub events: Vec<TimedEvent>,
+    pub areas: Vec<Area>,
     /// A path that ends in a ghost: the server's idea of one's own hunter, or in a replay the client's.
     pub ghost: Vec<Vec3>,
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use bevy::audio::{AddAudioSource, Volume};
 use bevy::prelude::*;
 
+use swoop_shared::event::Event;
+
 use crate::feedback;
 use crate::frame::FrameSystems;
 use crate::scene::{Scene, Side};
@@ -37,7 +39,11 @@ fn play(
         .filter(|(_, ends)| ends.0 < time.elapsed())
         .for_each(|(entity, _)| commands.entity(entity).despawn());
     let received = scene.events.iter().filter_map(|timed| {
-        let distance = scene.pose(timed.player)?.pos.distance(scene.focused()?.pos);
+        let source = match timed.event {
+            Event::Chain(strike) | Event::Spring(strike) => strike.origin,
+            _ => scene.pose(timed.player)?.pos,
+        };
+        let distance = source.distance(scene.focused()?.pos);
         let nearness = if scene.side(timed.player) == Side::Own { 1.0 } else { 0.7 * (1.0 - distance / EARSHOT) };
         let tone = feedback::of(timed.event, Srgba::NONE, &scene.rules.tuning).tone?;
         Some((tone, nearness * settings.volume)).filter(|(_, volume)| *volume > 0.0)

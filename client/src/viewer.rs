@@ -113,6 +113,7 @@ impl Viewer {
             own: None,
             poses,
             events,
+            areas: scoreboard.areas.into_values().collect(),
             ghost: (tick.saturating_sub(PATH_TICKS)..=tick).filter_map(|tick| self.frame(tick)?.predicted).collect(),
         })
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
+use swoop_bots::Role;
 
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
@@ -126,7 +127,7 @@ impl BotMatch {
             let rival = stage.game().player(stage.ids[number]).is_some_and(|player| player.profile.team == Some(1));
             let skill = self.rival_skill.as_ref().filter(|_| rival).unwrap_or(config.skill()?).clone();
             stage.driver(number).0 =
-                Some(Bot::new(Arc::clone(&routes), skill, false, config.seed.rotate_left(8) ^ number as u64));
+                Some(Bot::new(Arc::clone(&routes), skill, Role::Hunter, config.seed.rotate_left(8) ^ number as u64));
         }
         stage.authority_mut().game.restart(config.mode);
         stage.authority_mut().add_npcs();

@@ -28,7 +28,7 @@ pub struct Figures {
     /// Shots and blows, and how many hunters they hit.
     pub strikes: u64,
     pub hits: u64,
-    /// Under a minor or a major slow.
+    /// By others' hits.
     pub seconds_slowed: f64,
     pub corrections: u64,
 }
@@ -58,7 +58,7 @@ impl Figures {
     }
 
     pub fn count_tick(&mut self, hunter: &Hunter) {
-        if hunter.slows.minor > 0 || hunter.slows.major > 0 {
+        if hunter.slows.is_from_a_hit() {
             self.seconds_slowed += TICK.as_secs_f64();
         }
     }

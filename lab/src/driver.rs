@@ -3,9 +3,10 @@
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use lightyear::prelude::LocalTimeline;
-use swoop_bots::{Bot, Seen, Senses};
+use swoop_bots::{Bot, Seen, SeenArea, Senses};
 use swoop_net::client::{ClientState, NextInput, ReadInput};
 use swoop_net::headless::Headless;
+use swoop_shared::event::PlayerId;
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::direction;
 
@@ -35,6 +36,8 @@ fn drive<D: Driver>(
     let others = view.poses().iter().filter(|pose| pose.id != me.id);
     let others: Vec<Seen> =
         others.filter_map(|pose| Some(Seen::by(me, session.scoreboard.roster.get(&pose.id)?, *pose))).collect();
+    let is_enemy = |id: PlayerId| session.scoreboard.roster.get(&id).is_some_and(|owner| me.is_enemy(owner));
+    let areas = session.scoreboard.areas.values().map(|area| SeenArea { area: *area, enemy: is_enemy(area.owner) });
     next.input = driver.decide(&Senses {
         now: timeline.tick().0,
         rules: &session.rules,
@@ -42,6 +45,7 @@ fn drive<D: Driver>(
         hunter,
         health: view.health() as f32 / session.rules.tuning.hunter[hunter.kit].health,
         others: &others,
+        areas: &areas.collect::<Vec<SeenArea>>(),
     });
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use swoop_net::client::{Correction, FrameLog, Misprediction, Session, Status};
 use swoop_net::headless::Headless;
-use swoop_shared::body::Body;
 use swoop_shared::game::Cause;
 use swoop_shared::hunter::Hunter;
 use swoop_shared::math::Vec3;
@@ -36,9 +35,7 @@ impl Invariants {
         }
         let stuck = tick - anchor.1 >= STUCK_TICKS;
         let finite = hunter.pos.is_finite() && hunter.vel.is_finite() && hunter.facing.is_finite();
-        let inside = finite
-            && hunter.stance().is_standing()
-            && Body::new(&rules.arena, &rules.tuning, hunter.low).overlap(hunter.pos) > INSIDE;
+        let inside = finite && hunter.stance().is_standing() && hunter.body(rules).overlap(hunter.pos) > INSIDE;
         for (broken, what) in
             [(!finite, "has a value that is not finite"), (inside, "is inside a solid"), (stuck, "is stuck")]
         {

@@ -27,6 +27,7 @@ pub mod invariants;
 pub mod lag;
 pub mod league;
 pub mod match_stats;
+pub mod measure;
 pub mod meter;
 pub mod page;
 pub mod plot;

@@ -24,6 +24,8 @@ enum Subcommand {
     Report(cli::reports::ReportArgs),
     /// Two tunings over many seeds
     Compare(cli::reports::CompareArgs),
+    /// What each hunter can do, in metres and seconds
+    Measure(cli::design::MeasureArgs),
     /// Re-simulate a replay, and name the first tick and field that differ
     Verify(cli::replays::VerifyArgs),
     /// Print a stretch of a replay as a scenario
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Subcommand::Test(args) => args.run(),
         Subcommand::Report(args) => args.run(),
         Subcommand::Compare(args) => args.run(),
+        Subcommand::Measure(args) => args.run(),
         Subcommand::Verify(args) => args.run(),
         Subcommand::Extract(args) => args.run(),
         Subcommand::Check(args) => args.run(),

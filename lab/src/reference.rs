@@ -10,12 +10,13 @@ pub fn markdown(tuning: &Tuning) -> String {
     let (mut text, mut listed) = (String::new(), HashSet::new());
     for key in tuning.keys() {
         // Every part of one kind has the same keys, so they are listed once and without a default.
-        let (table, name, is_part) = (&key.path[0], &key.path[key.path.len() - 1], key.path.len() > 2);
+        let (table, is_part) = (&key.path[0], key.path.len() > 2);
         if listed.insert((table.clone(), String::new())) {
             let (heading, column, rule) =
                 if is_part { (format!("{table}.NAME"), "", "") } else { (table.clone(), " Default |", "---|") };
             text += &format!("\n## `[{heading}]`\n\n| Key |{column} Range | Meaning |\n|---|{rule}---|---|\n");
         }
+        let name = &key.path[if is_part { 2 } else { 1 }..].join(".");
         if listed.insert((table.clone(), name.clone())) {
             let default = key
                 .number

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
+use swoop_bots::Role;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -50,7 +51,7 @@ impl Soak {
             }
             while rig.peers.len() < players {
                 soak.joins += 1;
-                let bot = BotDriver(Some(Bot::new(Arc::clone(&routes), skill.clone(), false, rng.random())));
+                let bot = BotDriver(Some(Bot::new(Arc::clone(&routes), skill.clone(), Role::Hunter, rng.random())));
                 let hello = Hello { name: format!("Player {}", soak.joins), ..Hello::default() };
                 rig.join(hello, bot, PRESETS[soak.joins % PRESETS.len()].1.clone())?;
             }

@@ -14,6 +14,9 @@ use crate::driver::Driver;
 use crate::meter::Meter;
 use crate::rig::{Peer, Rig};
 
+/// Longer than any client predicts ahead, so that a spawn with this much notice is predicted.
+pub const NOTICE: u16 = 56;
+
 /// The network between the players and the server.
 #[derive(Clone)]
 pub struct Network {

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use distrs::StudentsT;
+use distrs::{Normal, StudentsT};
 use serde::Serialize;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-/// A mean, with its 95% confidence interval by Student's t.
+/// A mean, with its 95% confidence interval.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Estimate {
     pub mean: f64,
@@ -15,12 +15,21 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// It takes two values or more.
+    /// By Student's t. It takes two values or more.
     pub fn of(values: &[f64]) -> Self {
         let (centre, freedom) = (mean(values.iter().copied()), values.len() as f64 - 1.0);
         let variance = mean(values.iter().map(|value| (value - centre).powi(2)));
         let margin = StudentsT::ppf(0.975, freedom) * (variance / freedom).sqrt();
         Self { mean: centre, low: centre - margin, high: centre + margin }
+    }
+
+    /// A share of trials, with Wilson's interval, which holds near 0 and 1 too.
+    pub fn of_share(successes: usize, trials: usize) -> Self {
+        let (share, trials) = (ratio(successes as f64, trials as f64), trials.max(1) as f64);
+        let z = Normal::ppf(0.975, 0.0, 1.0);
+        let pull = z * z / trials;
+        let (centre, margin) = (share + pull / 2.0, z * ((share * (1.0 - share) + pull / 4.0) / trials).sqrt());
+        Self { mean: share, low: (centre - margin) / (1.0 + pull), high: (centre + margin) / (1.0 + pull) }
     }
 
     /// Of each `after` less its `before`.
@@ -35,7 +44,7 @@ impl Estimate {
 
 impl Display for Estimate {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:.3} ± {:.3}", self.mean, self.high - self.mean)
+        write!(out, "{:.3} ± {:.3}", self.mean, (self.high - self.low) / 2.0)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
+use swoop_bots::Role;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
@@ -97,7 +98,7 @@ impl Swarm {
         let Some(routes) = surveyor.follow(&rules) else { return false };
         if let Ok(skill) = rules.tuning.find_skill(&self.skill) {
             for (number, member) in members.iter_mut().enumerate() {
-                let bot = Bot::new(Arc::clone(&routes), skill.clone(), false, self.seed_of(number));
+                let bot = Bot::new(Arc::clone(&routes), skill.clone(), Role::Hunter, self.seed_of(number));
                 member.remote.client.get_mut::<BotDriver>().0 = Some(bot);
             }
         }

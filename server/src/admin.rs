@@ -42,6 +42,10 @@ pub fn administer(command: AdminCommand, world: &mut World) -> Result<String, Fi
             reply.push(announced(authority.change_rules(Rules { tuning, ..current }, false)?));
             Ok(reply.join("\n"))
         }
+        AdminCommand::AddHunter(name) => {
+            let rules = authority.config.rules_with_hunter(&name)?;
+            authority.change_rules(rules, false).map(announced)
+        }
         AdminCommand::Mode(mode) => {
             authority.new_match(mode);
             Ok(format!("the next match is {mode}"))
@@ -53,7 +57,7 @@ pub fn administer(command: AdminCommand, world: &mut World) -> Result<String, Fi
 }
 
 fn place(authority: &mut Authority, id: PlayerId, hunter: &str, at: Option<Vec3>) -> Result<(), FileError> {
-    let kit = authority.config.rules.tuning.find_playable(hunter).map_err(FileError)?;
+    let kit = authority.game.rules().tuning.find_playable(hunter).map_err(FileError)?;
     let player: &Player = authority.game.player(id).ok_or_else(|| FileError("that player has left".to_owned()))?;
     if authority.game.is_round_closed() {
         return Err(FileError("that would be a second life in this round; wait for the next".to_owned()));

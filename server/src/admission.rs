@@ -61,7 +61,7 @@ impl Admission {
         let kit = hello
             .hunter
             .as_ref()
-            .map(|name| config.rules.tuning.find_playable(name))
+            .map(|name| authority.game.rules().tuning.find_playable(name))
             .transpose()
             .map_err(Refusal::Invalid)?;
         self.expected
@@ -116,6 +116,8 @@ fn slot(
     let name = names::distinct(&name, players.chain(slots.iter().map(|slot| slot.name.as_str())));
     info!(name, spectate, "joined");
     let player = (!spectate).then(|| {
+        // A live change may have removed it since.
+        let kit = kit.filter(|kit| authority.game.rules().tuning.playable().any(|playable| playable == *kit));
         let kit = kit.unwrap_or_else(|| authority.game.rarest_hunter());
         authority.join(Entry { name: name.clone(), kit, ..default() })
     });

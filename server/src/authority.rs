@@ -103,11 +103,7 @@ impl Authority {
 
     /// Announces new rules for a tick that every client will hear of before it predicts it, and returns that tick.
     pub fn change_rules(&mut self, rules: Rules, new_match: bool) -> Result<Tick, FileError> {
-        if !rules.tuning.has_parts_of(&self.config.rules.tuning) {
-            return Err(FileError(
-                "a running match cannot gain or lose a hunter, a dash or an attack; restart the server".to_owned(),
-            ));
-        }
+        let rules = Rules { tuning: rules.tuning.keeping_ids_of(&self.config.rules.tuning), ..rules }.checked()?;
         rules.tuning.find_skill(&self.config.skill)?;
         let text = rules.text();
         let packed = PackedRules::new(&text)?;

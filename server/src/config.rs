@@ -30,6 +30,8 @@ pub struct Config {
     pub record: Option<PathBuf>,
     /// The files that a hosted server reloads when they are saved.
     pub watched: Watched,
+    /// The extra hunters that have been asked for, which stay when the tuning file is saved.
+    pub extra_hunters: Vec<String>,
     /// The arena's routes. Without them, the first bot has the arena surveyed.
     pub routes: Option<Arc<Routes>>,
     /// Whether bots play on while a survey runs. Otherwise the tick waits for it, and a match can be repeated.
@@ -63,9 +65,19 @@ impl Config {
             seed: 0,
             record: None,
             watched: Watched::default(),
+            extra_hunters: Vec::new(),
             routes: None,
             surveys_in_background: false,
         }
+    }
+
+    /// The rules with this hunter too, if it is [an extra one](Tuning::with_extra_hunter) that they lack.
+    pub fn rules_with_hunter(&mut self, name: &str) -> Result<Rules, FileError> {
+        let tuning = self.rules.tuning.with_extra_hunter(name)?;
+        if tuning != self.rules.tuning {
+            self.extra_hunters.push(name.to_owned());
+        }
+        Rules { tuning, arena: self.rules.arena.clone() }.checked()
     }
 
     pub fn skill(&self) -> Result<&Skill, FileError> {
@@ -106,7 +118,7 @@ impl MatchArgs {
         };
         let name = self.arena.as_deref().unwrap_or(default_arena);
         let source = Arena::source(name, Path::new(""))?;
-        let rules = Rules { tuning, arena: Arena::read_for_match(&source)? };
+        let rules = Rules { tuning, arena: Arena::read_for_match(&source)? }.checked()?;
         rules.tuning.find_skill(&self.skill)?;
 
         let arena_file = built_in(name).is_none().then(|| WatchedFile { path: name.into(), source });

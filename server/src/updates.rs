@@ -22,7 +22,7 @@ fn send(
     mut told: Local<Scoreboard>,
     mut slots: Query<(&ClientSlot, &mut Informed, &mut MessageSender<ServerMessage>)>,
 ) {
-    let news = told.follow(authority.game.profiles(), authority.game.state());
+    let news = told.follow(authority.game.profiles(), authority.game.state(), authority.game.areas());
     for (slot, mut informed, mut sender) in &mut slots {
         if informed.0.is_none() {
             sender.send::<Reliable>(ServerMessage::You(slot.player));

@@ -7,7 +7,7 @@
 use crate::arena::Arena;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, ops};
 use crate::time::DT;
-use crate::tuning::{self, Tuning};
+use crate::tuning::{BodyShape, Moves};
 
 /// An overlap this shallow is rounding, not contact.
 const TOLERANCE: f32 = 5e-4;
@@ -21,7 +21,7 @@ const MAX_PUSHES: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
     arena: &'a Arena,
-    shape: &'a tuning::BodyShape,
+    shape: &'a BodyShape,
     height: f32,
     /// The steepest floor, as rise over run.
     max_slope: f32,
@@ -44,9 +44,9 @@ struct Reach {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(arena: &'a Arena, tuning: &'a Tuning, low: bool) -> Self {
-        let shape = &tuning.body;
-        let height = if low { shape.low_height } else { shape.height };
+    pub fn new(arena: &'a Arena, moves: &'a Moves, low: bool) -> Self {
+        let shape = &moves.body;
+        let height = shape.height_when(low);
         Self { arena, shape, height, max_slope: ops::tan(shape.max_slope.to_radians()) + 1e-4 }
     }
 

@@ -6,7 +6,7 @@ use crate::event::{Event, Events};
 use crate::hunter::{Air, Flight, Hunter, Mode};
 use crate::input::{Buttons, Input};
 use crate::math::{Vec2, Vec3, direction};
-use crate::tuning::{Kit, Tuning};
+use crate::tuning::{Kit, Moves, Tuning};
 
 /// All that the rules of one tick work on.
 pub(crate) struct Step<'a> {
@@ -15,6 +15,8 @@ pub(crate) struct Step<'a> {
     pub arena: &'a Arena,
     pub tuning: &'a Tuning,
     pub kit: &'a Kit,
+    /// The kit's.
+    pub moves: &'a Moves,
     /// Where the hunter is asked to go: the move, unless a teledash has taken it.
     pub wish: Vec2,
     was_held: Buttons,
@@ -30,7 +32,8 @@ impl<'a> Step<'a> {
         events: &'a mut Events,
     ) -> Self {
         let was_held = std::mem::replace(&mut hunter.held, input.buttons);
-        Self { kit: &tuning.hunter[hunter.kit], wish: input.movement(), was_held, hunter, input, arena, tuning, events }
+        let kit = &tuning.hunter[hunter.kit];
+        Self { kit, moves: &kit.moves, wish: input.movement(), was_held, hunter, input, arena, tuning, events }
     }
 
     pub fn held(&self, button: Buttons) -> bool {
@@ -51,7 +54,7 @@ impl<'a> Step<'a> {
     }
 
     pub fn body(&self) -> Body<'a> {
-        Body::new(self.arena, self.tuning, self.hunter.low)
+        Body::new(self.arena, self.moves, self.hunter.low)
     }
 
     pub fn emit(&mut self, event: Event) {
@@ -68,7 +71,7 @@ impl<'a> Step<'a> {
         if self.body().has_footing(to) {
             self.stand();
         } else {
-            self.hunter.mode = Mode::Air(Air::new(self.tuning));
+            self.hunter.mode = Mode::Air(Air::new(self.moves));
         }
         self.emit(event);
     }

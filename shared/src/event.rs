@@ -62,12 +62,20 @@ pub enum Event {
         by: Option<PlayerId>,
     },
     Respawn,
+    /// An attack's own slow.
+    Slow,
+    Stun,
+    /// The `then` of one of the hunter's attacks starts.
+    Chain(Strike),
+    /// One of the hunter's traps goes off.
+    Spring(Strike),
 }
 
 /// All that either end needs to work out an attack's flight.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Strike {
     pub attack: PartId,
+    /// The attacker's feet, or the middle of an area.
     pub origin: Vec3,
     /// Of length 1.
     pub direction: Vec2,
@@ -103,7 +111,7 @@ impl Event {
             Attack(_) | Strike(_) | Fumble => Some(Cue::Attack),
             Teledash | Telepod | Respawn => Some(Cue::Teleport),
             Hit { .. } | Block | Heal { .. } | MinorSlow | MajorSlow | Knockback | Spike => None,
-            Downed | Carry | Revive | Death { .. } => None,
+            Downed | Carry | Revive | Death { .. } | Slow | Stun | Chain(_) | Spring(_) => None,
         }
     }
 }

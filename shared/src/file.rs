@@ -156,7 +156,7 @@ fn with_suggestion(message: &str) -> String {
 }
 
 /// "; did you mean `x`?" for the one of `names` that is most like `unknown`, or nothing if none is.
-fn suggestion<'a>(unknown: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(unknown: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), name);
     let nearest =
         names.into_iter().filter(|name| likeness(name) >= 0.5).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));

@@ -6,7 +6,7 @@ use crate::event::PlayerId;
 use crate::hunter::{Hunter, Mode, Stance};
 use crate::input::Buttons;
 use crate::math::{Vec3, lerp, wrap};
-use crate::tuning::{PartId, Tuning};
+use crate::tuning::{Moves, PartId, Tuning};
 
 /// The states that show on top of a stance.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,12 +27,16 @@ bitflags::bitflags! {
         const SWOOPING = 1 << 9;
         /// A teledash's cursor is out.
         const AIMING = 1 << 10;
+        /// By an attack's own slow.
+        const SLOWED = 1 << 11;
+        const ANY_SLOW = Self::MINOR_SLOW.bits() | Self::MAJOR_SLOW.bits() | Self::SLOWED.bits();
     }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     pub id: PlayerId,
+    pub kit: PartId,
     pub pos: Vec3,
     pub facing: f32,
     pub stance: Stance,
@@ -52,6 +56,7 @@ impl Pose {
         marks.set(Marks::LOW, hunter.low);
         marks.set(Marks::MINOR_SLOW, hunter.slows.minor > 0);
         marks.set(Marks::MAJOR_SLOW, hunter.slows.major > 0);
+        marks.set(Marks::SLOWED, hunter.slows.imposed_share() > 0.0);
         marks.set(Marks::GUARDING, hunter.is_guarding(tuning));
         marks.set(Marks::INVULNERABLE, hunter.is_invulnerable(tuning));
         marks.set(Marks::EMPOWERED, hunter.arms.empowered > 0);
@@ -60,6 +65,7 @@ impl Pose {
         marks.set(Marks::SWOOPING, matches!(hunter.mode, Mode::Glide(glide) if glide.swooping));
         Self {
             id,
+            kit: hunter.kit,
             pos: hunter.pos,
             facing: hunter.facing,
             stance: hunter.stance(),
@@ -96,7 +102,11 @@ impl Pose {
             .collect()
     }
 
+    pub fn moves<'a>(&self, tuning: &'a Tuning) -> &'a Moves {
+        &tuning.hunter[self.kit].moves
+    }
+
     pub fn height(&self, tuning: &Tuning) -> f32 {
-        if self.marks.contains(Marks::LOW) { tuning.body.low_height } else { tuning.body.height }
+        self.moves(tuning).body.height_when(self.marks.contains(Marks::LOW))
     }
 }

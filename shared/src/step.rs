@@ -45,9 +45,8 @@ impl Hunter {
 
 fn run_timers(step: &mut Step) {
     let Hunter { slows, dash_cooldown, rail_lock, flight, .. } = step.hunter;
-    for timer in [&mut slows.minor, &mut slows.major, &mut slows.attack, &mut slows.recovery, dash_cooldown] {
-        count_down(timer);
-    }
+    count_down(dash_cooldown);
+    slows.tick();
     rail_lock.tick();
     flight.tick(step.hunter.pos.y > step.arena.layout.soft_ceiling);
 }

@@ -28,8 +28,10 @@ pub fn race(
     mut buttons: impl FnMut(u16, &Hunter) -> Buttons,
 ) -> Vec<Hunter> {
     let arena = level_ground();
-    let mut hunter =
-        Hunter { vel: Vec3::X * tuning.motor.run_speed, ..Hunter::spawned(kit, Vec3::Y * height, &arena, tuning) };
+    let mut hunter = Hunter {
+        vel: Vec3::X * tuning.hunter[kit].moves.motor.run_speed,
+        ..Hunter::spawned(kit, Vec3::Y * height, &arena, tuning)
+    };
     let advance = |tick: u16| {
         let input = Input::new(buttons(tick, &hunter), Vec2::X, Vec2::X);
         step(&mut hunter, input, &arena, tuning, &mut Events::new());

@@ -7,8 +7,10 @@ mod effects;
 mod model;
 mod overlay;
 mod signs;
+mod strikes;
 mod terrain;
 mod weapons;
+mod wisps;
 
 use std::f32::consts::PI;
 
@@ -20,9 +22,18 @@ use crate::frame::FrameSystems;
 use crate::scene::Scene;
 
 pub fn plugin(app: &mut App) {
-    let draw =
-        (terrain::build, terrain::fade, animation::advance, model::pose, signs::draw, effects::draw, overlay::show);
-    app.init_resource::<effects::Effects>()
+    let draw = (
+        terrain::build,
+        terrain::fade,
+        animation::advance,
+        model::pose,
+        strikes::draw,
+        signs::draw,
+        effects::draw,
+        overlay::show,
+    );
+    app.init_resource::<wisps::Wisps>()
+        .init_resource::<strikes::Strikes>()
         .init_resource::<model::ModelAssets>()
         .add_observer(model::attach)
         .add_systems(Startup, (overlay::spawn, light))

@@ -8,7 +8,7 @@ use swoop_shared::pose::Marks;
 use swoop_shared::tuning::Attack;
 
 use super::animation::Animation;
-use super::bodies::{self, HIP, SHOULDER};
+use super::bodies::{self, HIP, Outfit, SHOULDER};
 use super::canvas::Canvas;
 use super::weapons::{self, Weapon};
 use crate::hunters::{DefaultModel, DrawnHunter};
@@ -33,9 +33,9 @@ pub enum BodyPart {
 /// All that a mesh depends on. Hunters that look alike share it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Shape {
-    Torso { hunter: String, wind: u8 },
+    Torso { outfit: Outfit, wind: u8 },
     Leg,
-    Arm { hunter: String },
+    Arm { outfit: Outfit },
     Wings { side: Side, swept: bool },
     Weapon { weapon: Weapon, side: Side, empowered: bool },
 }
@@ -74,9 +74,9 @@ impl Shape {
     fn mesh(&self) -> Mesh {
         let canvas = &mut Canvas::for_model();
         match self {
-            Shape::Torso { hunter, wind } => bodies::draw(canvas, hunter, f32::from(*wind) / WIND_STEPS),
+            Shape::Torso { outfit, wind } => bodies::draw(canvas, *outfit, f32::from(*wind) / WIND_STEPS),
             Shape::Leg => bodies::draw_leg(canvas),
-            Shape::Arm { hunter } => bodies::draw_arm(canvas, hunter),
+            Shape::Arm { outfit } => bodies::draw_arm(canvas, *outfit),
             Shape::Wings { side, swept } => bodies::draw_wings(canvas, *swept, palette::side(*side)),
             Shape::Weapon { weapon, side, empowered } => {
                 weapons::draw(canvas, weapon, if *empowered { palette::GOLD } else { palette::side(*side) });
@@ -105,7 +105,7 @@ pub fn pose(
 ) {
     for (parent, children, mut model) in &mut models {
         let Ok((hunter, animation)) = hunters.get(parent.parent()) else { continue };
-        *model = lean(animation);
+        *model = lean(animation, hunter.scale);
         let tint = match hunter.pose.stance {
             _ if animation.flash > 0.0 => assets.hit.clone(),
             _ if hunter.pose.marks.contains(Marks::INVULNERABLE) => assets.invulnerable.clone(),
@@ -127,20 +127,19 @@ pub fn pose(
 }
 
 /// The body leans about its hips, which sink as it lies back. A roll turns it head over heels.
-fn lean(animation: &Animation) -> Transform {
+fn lean(animation: &Animation, scale: Vec3) -> Transform {
     let roll = if animation.pose.marks.contains(Marks::INVULNERABLE) { animation.stride * 0.7 } else { 0.0 };
-    let hips = Vec3::Y * HIP * SCALE * (1.0 + animation.lean.min(0.0) * 0.4);
-    let about_hips = Transform {
-        translation: hips,
-        rotation: Quat::from_rotation_z(-animation.lean - roll),
-        scale: Vec3::splat(SCALE),
-    };
+    let hips = Vec3::Y * HIP * SCALE * scale.y * (1.0 + animation.lean.min(0.0) * 0.4);
+    let about_hips =
+        Transform { translation: hips, rotation: Quat::from_rotation_z(-animation.lean - roll), scale: scale * SCALE };
     about_hips * Transform::from_translation(Vec3::NEG_Y * HIP)
 }
 
 /// What a part looks like and where it is, unless it is put away.
 fn place(part: BodyPart, hunter: &DrawnHunter, animation: &Animation, scene: &Scene) -> Option<(Shape, Transform)> {
-    let DrawnHunter { name, side, pose } = hunter;
+    let DrawnHunter { name, side, pose, .. } = hunter;
+    let kit = &scene.rules.tuning.hunter[pose.kit];
+    let outfit = Outfit::of(name, &kit.look);
     let pace =
         if pose.stance == Stance::Ground { animation.stride.sin() * (animation.speed / 7.0).min(1.0) } else { 0.35 };
     let limb = |root: Vec3, way: Vec3| {
@@ -149,21 +148,21 @@ fn place(part: BodyPart, hunter: &DrawnHunter, animation: &Animation, scene: &Sc
     Some(match part {
         BodyPart::Torso => {
             let wind = ((animation.speed / 9.0).min(1.0) * WIND_STEPS).round() as u8;
-            (Shape::Torso { hunter: name.clone(), wind }, Transform::IDENTITY)
+            (Shape::Torso { outfit, wind }, Transform::IDENTITY)
         }
         BodyPart::Leg(flank) => {
             (Shape::Leg, limb(Vec3::new(0.0, HIP, 0.15 * flank), Vec3::new(pace * flank, -1.0, 0.0)))
         }
         BodyPart::Arm(flank) => {
             let way = Vec3::new(-pace * flank * 0.6, -animation.arms.cos(), animation.arms.sin() * flank);
-            (Shape::Arm { hunter: name.clone() }, limb(Vec3::new(0.0, SHOULDER, 0.3 * flank), way))
+            (Shape::Arm { outfit }, limb(Vec3::new(0.0, SHOULDER, 0.3 * flank), way))
         }
         BodyPart::Wings if animation.wings > 0.05 => {
             let swept = pose.marks.contains(Marks::SWOOPING);
             (Shape::Wings { side: *side, swept }, Transform::from_scale(Vec3::new(1.0, 1.0, animation.wings)))
         }
         BodyPart::Weapon if pose.stance.is_standing() && animation.wings < 0.5 => {
-            let held = animation.swing.map(|(attack, _)| attack).or(scene.hunter(pose.id)?.1.primary.id());
+            let held = animation.swing.map(|(attack, _)| attack).or(kit.primary.id());
             let (attack, progress) = (scene.attack(held?)?, animation.swing.map(|(_, progress)| progress));
             let yaw = if attack.is_swing() { swing_yaw(attack, progress) } else { 0.0 };
             let turn = Quat::from_rotation_z(animation.lean) * Quat::from_rotation_y(-yaw);

@@ -52,7 +52,9 @@ pub fn draw(
     }
 
     for pose in scene.poses.iter().filter(|pose| pose.stance != Stance::Dead && !pose.marks.contains(Marks::CARRIED)) {
-        let Some(at) = place(pose.pos + Vec3::Y * 3.2) else { continue };
+        let Some(at) = place(pose.pos + Vec3::Y * (pose.moves(&scene.rules.tuning).body.height + 1.4)) else {
+            continue;
+        };
         let side = scene.side(pose.id);
         if pose.stance == Stance::Downed {
             pen.text(at, Align2::CENTER_CENTER, "DOWNED", 13.0, palette::WHITE);
@@ -77,7 +79,7 @@ pub fn draw(
     for timed in &scene.events {
         let own = scene.side(timed.player) == Side::Own;
         let (text, size, color) = match timed.event {
-            Event::Hit { by, amount } if own || by == scene.focus => (
+            Event::Hit { by, amount } if amount >= 0.5 && (own || by == scene.focus) => (
                 format!("{amount:.0}"),
                 16.0 + (amount / 16.0).min(14.0),
                 if own { palette::DANGER } else { palette::GOLD },
@@ -85,6 +87,7 @@ pub fn draw(
             Event::Heal { amount } if amount >= 1.0 => (format!("+{amount:.0}"), 18.0, palette::HEAL),
             Event::Block => ("Blocked".to_owned(), 15.0, palette::GOLD),
             Event::Spike => ("SPIKED".to_owned(), 22.0, palette::DANGER),
+            Event::Stun => ("STUNNED".to_owned(), 18.0, palette::GOLD),
             Event::Fumble if own => ("Too early".to_owned(), 15.0, palette::WHITE),
             _ => continue,
         };

@@ -54,7 +54,7 @@ pub fn draw(
     pen.text(bottom(164.0, -78.0), Align2::RIGHT_CENTER, &own.health.to_string(), 15.0, palette::WHITE);
     let slow = hunter.slow(tuning);
     let slow_label = if slow > 0.0 { format!("Slowed {:.0}%", slow * 100.0) } else { "Slow bucket".to_owned() };
-    let fuel = 1.0 - f32::from(hunter.flight.fuel_used) * DT / tuning.glider.fuel.0;
+    let fuel = 1.0 - f32::from(hunter.flight.fuel_used) * DT / hunter.moves(tuning).glider.fuel.0;
     for (x, share, label, color) in
         [(-87.0, fuel, "Glider fuel", palette::RAIL), (87.0, own.bucket, &slow_label, palette::MAJOR_SLOW)]
     {
@@ -91,6 +91,7 @@ pub fn draw(
         tuning.playable().zip(1..10).map(|(kit, key)| format!("{key} {}", title(tuning.hunter.name(kit)))).collect();
     let notice = match hunter.stance() {
         Stance::Dead => format!("Next life:  {}", hunters.join("   ")),
+        Stance::Stunned => "Stunned".to_owned(),
         Stance::Downed => "Downed: an ally can revive you".to_owned(),
         _ => return Ok(()),
     };

@@ -45,6 +45,7 @@ impl Draft {
     /// The draft as a tuning, if it is a valid one.
     pub fn tuning(&self) -> Result<Tuning, FileError> {
         Tuning::read_whole(&Source::new("the panel", self.values.to_string()))
+            .map(|tuning| tuning.keeping_ids_of(&self.rules.tuning))
     }
 
     pub fn can_undo(&self) -> bool {
@@ -55,6 +56,14 @@ impl Draft {
         if self.can_undo() {
             self.history.pop();
             self.values = self.history[self.history.len() - 1].clone();
+            self.list_keys();
+        }
+    }
+
+    /// To follow an edit that may have added or removed keys.
+    fn list_keys(&mut self) {
+        if let Ok(tuning) = self.tuning() {
+            self.keys = tuning.keys();
         }
     }
 
@@ -68,6 +77,7 @@ impl Draft {
     pub fn exchange(&mut self, rules: &Arc<Rules>, admin: Option<&mut AdminClient>, dragging: bool) {
         if !dragging && self.history.last() != Some(&self.values) {
             self.history.push(self.values.clone());
+            self.list_keys();
         }
         if admin.as_ref().is_some_and(|admin| !admin.is_idle()) {
             return;

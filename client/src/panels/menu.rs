@@ -7,11 +7,10 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, RichText, Ui};
 use swoop_net::client::Session;
 use swoop_net::join::DEFAULT_PORT;
-use swoop_net::protocol::ClientMessage;
 use swoop_shared::game::MatchMode;
-use swoop_shared::tuning::{Kit, Tuning};
 
 use super::options::{self, Rebinding};
+use super::picker;
 use crate::args::Args;
 use crate::joining::Next;
 use crate::live::Live;
@@ -46,7 +45,7 @@ pub fn draw(
     mut contexts: EguiContexts,
     scene: Option<Res<Scene>>,
     mut session: ResMut<Session>,
-    live: Option<NonSend<Live>>,
+    mut live: Option<NonSendMut<Live>>,
     (mut menu, mut panels, mut settings, mut args): (ResMut<Menu>, ResMut<Panels>, ResMut<Settings>, ResMut<Args>),
     devices: options::Listening,
     mut commands: Commands,
@@ -97,7 +96,9 @@ pub fn draw(
                         chosen = join_page(ui, &mut menu, &mut settings, &mut args)
                             .map(|destination| plan(destination, &args, &settings, menu.spectate))
                     }
-                    Page::Hunter => hunter_page(ui, scene.as_deref(), &mut settings, &mut session),
+                    Page::Hunter => {
+                        picker::draw(ui, scene.as_deref(), &mut settings, &mut session, live.as_deref_mut())
+                    }
                     Page::Settings => options::draw(ui, &mut settings, &mut menu.rebinding, &devices),
                 }
                 if menu.page != Page::Main && big_button(ui, "Back") {
@@ -187,40 +188,4 @@ fn join_page(
     ui.checkbox(&mut menu.spectate, "Only watch");
     args.password = Some(password).filter(|password| !password.is_empty());
     big_button(ui, "Join").then(|| settings.server.trim().parse().map(|address| args.server(address)))
-}
-
-fn hunter_page(ui: &mut Ui, scene: Option<&Scene>, settings: &mut Settings, session: &mut Session) {
-    let defaults = Tuning::default();
-    let tuning = scene.map_or(&defaults, |scene| &scene.rules.tuning);
-    for kit in tuning.playable() {
-        let name = tuning.hunter.name(kit);
-        if ui
-            .add_sized(
-                [WIDTH, 26.0],
-                egui::Button::selectable(settings.hunter == name, RichText::new(title(name)).size(16.0))
-                    .frame_when_inactive(true),
-            )
-            .clicked()
-        {
-            settings.hunter = name.to_owned();
-            session.request(ClientMessage::Hunter(kit));
-        }
-        ui.label(describe(&tuning.hunter[kit], tuning));
-    }
-    ui.weak("You change hunter when you next spawn.");
-}
-
-fn describe(kit: &Kit, tuning: &Tuning) -> String {
-    let attacks = [&kit.primary, &kit.secondary, &kit.ability]
-        .into_iter()
-        .filter_map(|part| part.id())
-        .map(|id| title(tuning.attack.name(id)));
-    let traits = [
-        (kit.sprints, "Sprints"),
-        (kit.shield, "Shield"),
-        (kit.carries, "Carries downed allies"),
-        (kit.empowered.id().is_some(), "Dash empowers a shot"),
-    ];
-    let traits = traits.into_iter().filter(|(has, _)| *has).map(|(_, name)| name.to_owned());
-    [format!("{} health", kit.health)].into_iter().chain(attacks).chain(traits).collect::<Vec<String>>().join(" · ")
 }

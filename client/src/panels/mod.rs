@@ -5,6 +5,8 @@ mod draft;
 mod menu;
 mod network;
 mod options;
+mod parts;
+mod picker;
 mod timeline;
 mod tuning;
 
@@ -21,7 +23,8 @@ use crate::scene::Scene;
 use crate::ui::Panels;
 
 pub fn plugin(app: &mut App) {
-    let in_scene = (tuning::draw, network::draw, timeline::draw).chain().run_if(resource_exists::<Scene>);
+    let in_scene =
+        (tuning::draw, network::draw, timeline::draw, picker::follow_addition).chain().run_if(resource_exists::<Scene>);
     app.init_resource::<Panels>().init_resource::<menu::Menu>().add_systems(
         EguiPrimaryContextPass,
         (set_style.run_if(run_once), take_keys, in_scene, menu::draw, draw_toast).chain(),

@@ -8,11 +8,11 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 use swoop_net::client::Session;
 use swoop_net::join::AdminCommand;
-use swoop_shared::tuning::{Key, Policy, Tuning};
+use swoop_shared::tuning::{Colour, Key, Policy, Tuning};
 use toml::{Table, Value};
 
-use super::curve;
 use super::draft::{Draft, value_at};
+use super::{curve, parts};
 use crate::args::Args;
 use crate::live::Live;
 use crate::scene::Scene;
@@ -22,6 +22,7 @@ use crate::ui::{Panels, title};
 pub struct PanelState {
     draft: Option<Draft>,
     search: String,
+    copy_name: String,
     file: Option<String>,
     measured: curve::Measured,
 }
@@ -35,7 +36,7 @@ pub fn draw(
     state: Local<PanelState>,
 ) -> Result {
     let (context, Some(mut live), mut state) = (contexts.ctx_mut()?, live, state) else { return Ok(()) };
-    let PanelState { draft, search, file, measured } = &mut *state;
+    let PanelState { draft, search, copy_name, file, measured } = &mut *state;
     // An edit starts from the newest values, though they may have yet to apply.
     let announced = Arc::clone(session.announced());
     if keys.just_pressed(KeyCode::F3) {
@@ -80,7 +81,7 @@ pub fn draw(
             ui.add(egui::TextEdit::singleline(search).hint_text("Search the keys"));
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 curve::draw(ui, draft, &scene, measured, editable);
-                tables(ui, draft, &search.to_lowercase(), &scene.rules.tuning, editable);
+                tables(ui, draft, &search.to_lowercase(), copy_name, editable);
             });
         },
     );
@@ -95,9 +96,9 @@ fn flip_onset(live: &mut Live, tuning: &Tuning) -> String {
     };
     let policy = if tuning.onset.slow == Policy::Scheduled { "immediate" } else { "scheduled" };
     admin.give(AdminCommand::Tune(format!(
-        "onset = {{ slow = '{policy}', knockback = '{policy}', spike = '{policy}' }}"
+        "onset = {{ slow = '{policy}', knockback = '{policy}', spike = '{policy}', stun = '{policy}' }}"
     )));
-    format!("Slows, knockback and spikes are now {policy}")
+    format!("Slows, stuns, knockback and spikes are now {policy}")
 }
 
 fn tools(ui: &mut Ui, draft: &mut Draft, scene: &Scene, live: &mut Live) {
@@ -124,27 +125,38 @@ fn tools(ui: &mut Ui, draft: &mut Draft, scene: &Scene, live: &mut Live) {
     });
 }
 
-/// A fold for each table, with the keys that match the search.
-fn tables(ui: &mut Ui, draft: &mut Draft, search: &str, tuning: &Tuning, editable: bool) {
-    let table_of = |key: &Key| key.path[..key.path.len() - 1].join(".");
+/// A fold for each table or part, with the keys that match the search.
+fn tables(ui: &mut Ui, draft: &mut Draft, search: &str, copy_name: &mut String, editable: bool) {
     let matches = |key: &&Key| {
         search.is_empty() || key.path.join(".").contains(search) || key.help.to_lowercase().contains(search)
     };
-    let keys: Vec<&Key> = draft.keys.iter().filter(matches).collect();
-    for keys in keys.chunk_by(|a, b| a.path[..a.path.len() - 1] == b.path[..b.path.len() - 1]) {
-        egui::CollapsingHeader::new(table_of(keys[0])).open((!search.is_empty()).then_some(true)).show(ui, |ui| {
+    let mut folds: Vec<(Vec<String>, Vec<Key>)> = Vec::new();
+    for key in draft.keys.iter().filter(matches) {
+        let path = &key.path[..(key.path.len() - 1).min(2)];
+        match folds.iter_mut().rfind(|(fold, _)| fold == path) {
+            Some((_, keys)) => keys.push(key.clone()),
+            None => folds.push((path.to_vec(), vec![key.clone()])),
+        }
+    }
+    for (path, keys) in folds {
+        egui::CollapsingHeader::new(path.join(".")).open((!search.is_empty()).then_some(true)).show(ui, |ui| {
             ui.add_enabled_ui(editable, |ui| {
-                egui::Grid::new(table_of(keys[0]))
-                    .num_columns(2)
-                    .show(ui, |ui| keys.iter().for_each(|key| row(ui, key, &mut draft.values, tuning)))
+                parts::tools(ui, draft, &path, copy_name);
+                egui::Grid::new(&path)
+                    .num_columns(3)
+                    .show(ui, |ui| keys.iter().for_each(|key| row(ui, key, path.len(), &mut draft.values)));
             });
         });
     }
 }
 
-fn row(ui: &mut Ui, key: &Key, values: &mut Table, tuning: &Tuning) {
-    let (name, Some(value)) = (&key.path[key.path.len() - 1], value_at(values, &key.path)) else { return };
-    ui.label(name).on_hover_text(key.help).on_disabled_hover_text(key.help);
+/// `depth` is how much of the key's path its fold shows.
+fn row(ui: &mut Ui, key: &Key, depth: usize, values: &mut Table) {
+    let kind = if key.path.ends_with(&["dash".to_owned()]) { "dash" } else { "attack" };
+    let parts: Vec<String> =
+        values[kind].as_table().into_iter().flat_map(Table::keys).filter(|_| key.names_part).cloned().collect();
+    let (name, Some(value)) = (key.path[depth..].join("."), value_at(values, &key.path)) else { return };
+    ui.label(&name).on_hover_text(key.help).on_disabled_hover_text(key.help);
     match (value, &key.range) {
         (Value::Float(number), Some(range)) => {
             let (mut edited, range) = (*number, f64::from(*range.start())..=f64::from(*range.end()));
@@ -160,9 +172,14 @@ fn row(ui: &mut Ui, key: &Key, values: &mut Table, tuning: &Tuning) {
             }
         }
         (Value::Boolean(flag), _) => drop(ui.checkbox(flag, "")),
-        (Value::String(text), _) if name == "weapon" => drop(ui.text_edit_singleline(text)),
+        (Value::String(text), _) if name == "look.colour" => {
+            let mut rgb = Colour::try_from(text.clone()).unwrap_or_default().0.unwrap_or([128; 3]);
+            if ui.color_edit_button_srgb(&mut rgb).changed() {
+                *text = Colour(Some(rgb)).into();
+            }
+        }
+        (Value::String(text), _) if !key.names_part && key.choices.is_empty() => drop(ui.text_edit_singleline(text)),
         (Value::String(text), _) => {
-            let parts = if name == "dash" { tuning.dash.names() } else { tuning.attack.names() };
             let choices: Vec<&str> = if key.choices.is_empty() {
                 [""].into_iter().chain(parts.iter().map(String::as_str)).collect()
             } else {
@@ -173,6 +190,9 @@ fn row(ui: &mut Ui, key: &Key, values: &mut Table, tuning: &Tuning) {
             });
         }
         (points, _) => curve::edit(ui, points, None, 90.0),
+    }
+    if parts::is_override(key) && ui.small_button("×").on_hover_text("Go back to the common value").clicked() {
+        parts::remove(values, &key.path);
     }
     ui.end_row();
 }

@@ -8,13 +8,14 @@ use swoop_shared::hunter::{Mode, Slot, Stance};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, at_height};
 use swoop_shared::pose::Marks;
-use swoop_shared::time::{DT, Tick};
-use swoop_shared::tuning::{AttackKind, Kit, Seconds, Skill};
+use swoop_shared::time::Tick;
+use swoop_shared::tuning::{AttackKind, Seconds, Skill};
 
 use crate::fight::{Fighter, ready};
+use crate::haste::{self, can_dash};
 use crate::navigator::{Navigator, is_clear, is_safe, skirt};
 use crate::pilot::tap;
-use crate::{Routes, Senses};
+use crate::{Routes, Senses, reach};
 
 /// A bot heads inward when it is this near the circle's edge.
 const CIRCLE_MARGIN: f32 = 5.0;
@@ -27,9 +28,22 @@ enum Behaviour {
     PowerUp,
     Rescue,
     Disengage,
+    /// Disengaging, whatever its health.
+    Flee,
     Attack,
     Chase,
     Roam,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It plays the match.
+    Hunter,
+    /// It holds its ground: it does not roam, flee or rescue.
+    Grunt,
+    /// The two parts of a drill: one only attacks, and the other only flees.
+    Chaser,
+    Runner,
 }
 
 pub struct Bot {
@@ -51,16 +65,18 @@ pub struct Bot {
     next_flee: Tick,
     /// A grunt that has powered up uses its stronger attack.
     enraged: bool,
+    /// Whether its last input was part of a fast move over open ground.
+    is_hurrying: bool,
 }
 
 impl Bot {
-    /// A hunter uses every behaviour. A grunt holds its ground: it does not roam, flee or rescue.
-    pub fn new(routes: Arc<Routes>, skill: Skill, grunt: bool, seed: u64) -> Self {
+    pub fn new(routes: Arc<Routes>, skill: Skill, role: Role, seed: u64) -> Self {
         use Behaviour::*;
-        let states: &[Behaviour] = if grunt {
-            &[Recover, React, PowerUp, Attack, Chase]
-        } else {
-            &[Recover, React, PowerUp, Rescue, Disengage, Attack, Chase, Roam]
+        let states: &[Behaviour] = match role {
+            Role::Hunter => &[Recover, React, PowerUp, Rescue, Disengage, Attack, Chase, Roam],
+            Role::Grunt => &[Recover, React, PowerUp, Attack, Chase],
+            Role::Chaser => &[Recover, Attack, Chase],
+            Role::Runner => &[Recover, Flee],
         };
         let mut rng = Pcg32::seed_from_u64(seed);
         Self {
@@ -77,6 +93,7 @@ impl Bot {
             next_react: 0,
             next_flee: 0,
             enraged: false,
+            is_hurrying: false,
         }
     }
 
@@ -95,11 +112,11 @@ impl Bot {
         let mut input = Input::default();
         if senses.hunter.in_control() {
             let bots = &senses.rules.tuning.bots;
-            self.fighter.watch(senses, if kit(senses).npc { bots.grunt_sight } else { bots.sight }, &mut self.rng);
+            self.fighter.watch(senses, if senses.kit().npc { bots.grunt_sight } else { bots.sight }, &mut self.rng);
             if let Some(state) = self.states.iter().find(|state| self.check(**state, senses)) {
                 input = self.act(*state, senses);
             }
-            if !kit(senses).npc {
+            if !senses.kit().npc {
                 self.navigator.watch_progress(input, senses, &mut self.rng);
             }
         } else {
@@ -109,15 +126,6 @@ impl Bot {
         self.last_health = senses.health;
         input
     }
-}
-
-fn kit<'a>(senses: &Senses<'a>) -> &'a Kit {
-    &senses.rules.tuning.hunter[senses.hunter.kit]
-}
-
-/// The range of the attack that the bot fights with.
-fn reach(senses: &Senses) -> f32 {
-    kit(senses).primary.id().map_or(0.0, |id| senses.rules.tuning.attack[id].range)
 }
 
 /// The way to the circle's centre, if the bot is near or past its edge.
@@ -139,27 +147,32 @@ impl Bot {
         let lasting = |time: Seconds| self.state == state && now < self.entered + Tick::from(time.ticks());
         let exposed = refuge(senses).is_some();
         let wanted = match state {
+            Behaviour::Recover
+                if self.is_hurrying && haste::has_room(senses.hunter.vel.xz().normalize_or_zero(), senses) =>
+            {
+                false
+            }
             Behaviour::Recover => {
                 self.navigator.is_lost(senses) || self.navigator.is_committed(senses) || self.navigator.is_wandering()
             }
             Behaviour::React => {
                 let stung = self.last_health - senses.health >= bots.react_health && now >= self.next_react;
-                lasting(bots.react_time) || (stung && (self.fighter.sharp || kit(senses).npc))
+                lasting(bots.react_time) || (stung && (self.fighter.sharp || senses.kit().npc))
             }
-            Behaviour::PowerUp if kit(senses).npc => {
+            Behaviour::PowerUp if senses.kit().npc => {
                 lasting(bots.power_time) || (!self.enraged && senses.health < bots.power_health)
             }
             Behaviour::PowerUp => self.fighter.sharp && needed_heal(senses).is_some(),
             Behaviour::Rescue => {
-                let threatened = self.fighter.target_within(reach(senses) / 2.0, senses).is_some();
-                !exposed && downed_ally(senses).is_some() && (kit(senses).carries || !threatened)
+                let threatened = self.fighter.target_within(reach::of_bot(senses) / 2.0, senses).is_some();
+                !exposed && downed_ally(senses).is_some() && (senses.kit().carries || !threatened)
             }
             Behaviour::Disengage => {
                 let losing = senses.health < bots.flee_health && now >= self.next_flee && self.fighter.sharp;
                 !exposed && self.fighter.target().is_some() && (lasting(bots.flee_time) || losing)
             }
             Behaviour::Attack => !exposed && self.can_engage(senses),
-            Behaviour::Chase => !exposed && self.fighter.target().is_some(),
+            Behaviour::Flee | Behaviour::Chase => !exposed && self.fighter.target().is_some(),
             Behaviour::Roam => true,
         };
         if wanted && self.state != state {
@@ -170,7 +183,7 @@ impl Bot {
 
     fn can_engage(&self, senses: &Senses) -> bool {
         // Slack once engaged, or a bot at the edge of its range would flip between chasing and attacking.
-        let range = reach(senses) * if self.state == Behaviour::Attack { 1.0 } else { 0.85 };
+        let range = reach::of_bot(senses) * if self.state == Behaviour::Attack { 1.0 } else { 0.85 };
         self.fighter.target_within(range, senses).is_some()
             && (self.navigator.is_running() || self.state != Behaviour::Chase)
     }
@@ -179,7 +192,7 @@ impl Bot {
         let (bots, now) = (&senses.rules.tuning.bots, senses.now);
         match state {
             Behaviour::React => self.next_react = now + Tick::from(bots.react_cooldown.ticks()),
-            Behaviour::PowerUp => self.enraged = kit(senses).npc,
+            Behaviour::PowerUp => self.enraged = senses.kit().npc,
             Behaviour::Disengage => {
                 self.next_flee = now + 2 * Tick::from(bots.flee_time.ticks());
                 self.goal = None;
@@ -193,23 +206,23 @@ impl Bot {
     }
 
     fn act(&mut self, state: Behaviour, senses: &Senses) -> Input {
-        let target = self.fighter.target();
+        self.is_hurrying = false;
         let legs = match state {
             Behaviour::Recover => {
                 let planned = self.navigator.is_committed(senses).then(|| self.navigator.proceed(senses)).flatten();
                 return planned.unwrap_or_else(|| self.navigator.recover(senses, &self.routes));
             }
             // A grunt staggers when hit, and stands to power up.
-            Behaviour::React | Behaviour::PowerUp if kit(senses).npc => return Input::default(),
+            Behaviour::React | Behaviour::PowerUp if senses.kit().npc => return Input::default(),
             Behaviour::React => return self.dodge(senses),
             Behaviour::PowerUp => return Input::new(needed_heal(senses).unwrap_or_default(), Vec2::ZERO, Vec2::ZERO),
             Behaviour::Rescue => self.approach(downed_ally(senses), senses),
-            Behaviour::Disengage => self.flee(senses),
+            Behaviour::Disengage | Behaviour::Flee => return self.flee(senses),
             Behaviour::Attack => self.circle(senses),
-            Behaviour::Chase => self.approach(target, senses),
+            Behaviour::Chase => self.chase(senses),
             Behaviour::Roam => self.roam(senses),
         };
-        let slots: &[Slot] = match (kit(senses).npc, self.enraged) {
+        let slots: &[Slot] = match (senses.kit().npc, self.enraged) {
             (false, _) => &Slot::ALL,
             (true, false) => &[Slot::Primary],
             (true, true) => &[Slot::Secondary],
@@ -254,40 +267,62 @@ impl Bot {
         input.unwrap_or_default()
     }
 
+    /// Makes off with every move, and does not shoot back: its own attacks would slow it.
     fn flee(&mut self, senses: &Senses) -> Input {
         let (hunter, Some(enemy)) = (senses.hunter, self.fighter.target()) else { return Input::default() };
-        let away = (hunter.pos - enemy).xz().normalize_or_zero();
-        let goal = *self.goal.get_or_insert(hunter.pos + at_height(away * senses.rules.tuning.bots.sight / 2.0, 0.0));
+        let (away, far) = ((hunter.pos - enemy).xz().normalize_or(Vec2::X), senses.rules.tuning.bots.sight);
+        self.goal.take_if(|goal| senses.distance(*goal) < far / 8.0 || (*goal - hunter.pos).xz().dot(away) < 0.0);
+        let goal = *self.goal.get_or_insert(hunter.pos + at_height(away * far / 2.0, 0.0));
         let legs = self.approach(Some(goal), senses);
+        self.hurry(legs, far, senses)
+    }
 
-        let tuning = &senses.rules.tuning;
-        let throws = |slot: &Slot| slot.of(kit(senses)).is_some_and(|id| tuning.attack[id].kind == AttackKind::Telepod);
-        let landed = hunter.pod.is_some_and(|pod| pod.has_landed());
-        match (Slot::ALL.into_iter().find(throws), ready(AttackKind::Telepod, senses)) {
-            (Some(slot), _) if landed => Input::new(tap(hunter, slot.button()), legs.movement(), away),
-            (_, Some((slot, pod))) if is_safe(away * pod.range, senses) => {
-                Input::new(slot.button(), legs.movement(), away * pod.range)
-            }
-            _ => legs,
+    /// `legs`, or a faster way of going where they run.
+    fn hurry(&mut self, legs: Input, far: f32, senses: &Senses) -> Input {
+        let way = legs.movement().try_normalize().filter(|_| self.navigator.is_running() && legs.buttons.is_empty());
+        let faster = way.and_then(|way| haste::hurry(way, far, senses));
+        self.is_hurrying = faster.is_some();
+        faster.unwrap_or(legs)
+    }
+
+    fn chase(&mut self, senses: &Senses) -> Input {
+        let legs = self.approach(self.fighter.target(), senses);
+        self.pursue(legs, senses)
+    }
+
+    /// Spends moves on a target that is getting away, or that cannot.
+    fn pursue(&mut self, legs: Input, senses: &Senses) -> Input {
+        let gap = self.fighter.target().map_or(0.0, |target| senses.distance(target));
+        if senses.kit().npc || !(self.fighter.is_target_leaving(senses) || self.fighter.is_target_hampered()) {
+            return legs;
         }
+        self.hurry(legs, gap, senses)
     }
 
     /// Strafes round the target at the bot's preferred distance.
     fn circle(&mut self, senses: &Senses) -> Input {
         let Some(target) = self.fighter.target() else { return Input::default() };
         let offset = (target - senses.hunter.pos).xz();
-        let closing = (offset.length() - reach(senses) * senses.rules.tuning.bots.spacing).clamp(-1.0, 1.5);
+        let spacing = reach::preferred(senses);
+        let closing = (offset.length() - spacing).clamp(-1.0, 1.5);
         let toward = offset.normalize_or(Vec2::X);
-        if kit(senses).npc {
+        if senses.kit().npc {
             return Input::new(
                 Buttons::empty(),
                 if closing > 0.0 { skirt(toward, senses) } else { Vec2::ZERO },
                 offset,
             );
         }
+        if let Some(area) = senses.area_at(senses.hunter.pos, true).filter(|_| self.fighter.sharp) {
+            return Input::new(Buttons::empty(), skirt((senses.hunter.pos - area.at).xz(), senses), offset);
+        }
+        // Strafing would let a runner go.
+        if self.fighter.is_target_leaving(senses) && closing > -1.0 {
+            return self.pursue(Input::new(Buttons::empty(), skirt(toward, senses), offset), senses);
+        }
         let way = skirt(toward * closing + toward.perp() * self.strafe_side(senses), senses);
         // A dash that readies an empowered shot is worth using in attack.
-        let dash = self.fighter.sharp && kit(senses).empowered.id().is_some() && can_dash(way, senses);
+        let dash = self.fighter.sharp && senses.kit().empowered.id().is_some() && can_dash(way, senses);
         Input::new(if dash { tap(senses.hunter, Buttons::DASH) } else { Buttons::empty() }, way, offset)
     }
 
@@ -297,7 +332,7 @@ impl Bot {
         let offset = self.fighter.target().map_or(Vec2::X, |target| (target - hunter.pos).xz());
         let toward = offset.normalize_or(Vec2::X);
         let way = skirt(
-            if offset.length() > reach(senses) { toward } else { toward.perp() * self.strafe_side(senses) },
+            if offset.length() > reach::of_bot(senses) { toward } else { toward.perp() * self.strafe_side(senses) },
             senses,
         );
         if senses.now == self.entered && can_dash(way, senses) {
@@ -306,7 +341,7 @@ impl Bot {
         let hop = senses.now == self.entered && is_safe(way * 4.0, senses);
         let attack = self.fighter.attack(&[Slot::Primary], senses);
         match attack {
-            _ if kit(senses).shield => Input::new(Buttons::GUARD, way, offset),
+            _ if senses.kit().shield => Input::new(Buttons::GUARD, way, offset),
             _ if hop => Input::new(Buttons::JUMP, way, offset),
             Some((buttons, aim)) => Input::new(buttons, way, aim),
             None => Input::new(Buttons::empty(), way, offset),
@@ -337,14 +372,4 @@ fn needed_heal(senses: &Senses) -> Option<Buttons> {
         .filter(|ally| ally.stance.is_standing() && senses.distance(ally.pos) <= heal.range && senses.sees(ally));
     let lowest = near.map(|ally| ally.health).fold(senses.health, f32::min);
     (lowest < senses.rules.tuning.bots.power_health).then_some(slot.button())
-}
-
-/// Whether the dash is ready, and would end on firm ground.
-fn can_dash(way: Vec2, senses: &Senses) -> bool {
-    let (hunter, tuning) = (senses.hunter, &senses.rules.tuning);
-    let Some(dash) = hunter.dash(tuning).filter(|_| hunter.dash_cooldown == 0 && hunter.mode == Mode::Ground) else {
-        return false;
-    };
-    let length = (0..dash.duration.ticks()).map(|tick| dash.speed(tick) * DT).sum::<f32>().max(tuning.teledash.start);
-    way != Vec2::ZERO && is_safe(way * length, senses) && is_safe(way * (length + 2.0), senses)
 }

@@ -5,14 +5,15 @@ use std::collections::VecDeque;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use swoop_shared::event::PlayerId;
-use swoop_shared::hunter::Slot;
+use swoop_shared::hunter::{Slot, Stance};
 use swoop_shared::input::Buttons;
 use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, direction};
+use swoop_shared::pose::Marks;
 use swoop_shared::time::{DT, TICK_HZ, Tick};
 use swoop_shared::tuning::{Attack, AttackKind, Skill};
 
-use crate::Senses;
 use crate::pilot::tap;
+use crate::{Senses, reach};
 
 /// A bot's error of aim, and its choice of whether to take an opening, last this long.
 const WHIM_TICKS: Tick = TICK_HZ / 3;
@@ -36,6 +37,8 @@ struct Target {
     /// Where it has been, newest first.
     trail: VecDeque<Vec3>,
     visible: bool,
+    /// Whether a hit has it slowed or stunned, as its pose shows.
+    hampered: bool,
 }
 
 impl Fighter {
@@ -61,15 +64,40 @@ impl Fighter {
             return;
         };
         self.target.take_if(|target| target.id != enemy.id);
-        let target = self.target.get_or_insert_with(|| Target { id: enemy.id, trail: VecDeque::new(), visible: false });
+        let target = self.target.get_or_insert_with(|| Target {
+            id: enemy.id,
+            trail: VecDeque::new(),
+            visible: false,
+            hampered: false,
+        });
         target.trail.push_front(enemy.pos);
         target.trail.truncate(usize::from(self.skill.reaction.ticks()) + GLANCE + 1);
         target.visible = senses.sees(enemy);
+        target.hampered = enemy.marks.intersects(Marks::ANY_SLOW) || enemy.stance == Stance::Stunned;
     }
 
     /// Where the target is now.
     pub fn target(&self) -> Option<Vec3> {
         self.target.as_ref().map(|target| target.trail[0])
+    }
+
+    pub fn is_target_hampered(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.hampered)
+    }
+
+    /// Whether the target is making off, rather than standing its ground.
+    pub fn is_target_leaving(&self, senses: &Senses) -> bool {
+        let Some((seen, velocity)) = self.glance(senses) else { return false };
+        velocity.dot((seen - senses.hunter.pos).xz().normalize_or_zero()) > velocity.length() * 0.8
+            && velocity.length() > 1.0
+    }
+
+    /// The target's place and velocity, as old as the reaction time.
+    fn glance(&self, senses: &Senses) -> Option<(Vec3, Vec2)> {
+        let (trail, reaction) = (&self.target.as_ref()?.trail, usize::from(self.skill.reaction.ticks()));
+        let (seen, earlier) = (*trail.get(reaction)?, *trail.get(reaction + GLANCE)?);
+        // Faster than this is a dash or a teleport, which will not last.
+        Some((seen, ((seen - earlier).xz() / (GLANCE as f32 * DT)).clamp_length_max(senses.moves().glider.speed)))
     }
 
     /// The target, if it is in sight and within `range`.
@@ -80,11 +108,7 @@ impl Fighter {
 
     /// The aim for an attack: from a picture as old as the reaction time, led and spoiled by skill.
     pub fn aim(&self, attack: Option<&Attack>, senses: &Senses) -> Option<Vec2> {
-        let (trail, reaction) = (&self.target.as_ref()?.trail, usize::from(self.skill.reaction.ticks()));
-        let (seen, earlier) = (*trail.get(reaction)?, *trail.get(reaction + GLANCE)?);
-        // Faster than this is a dash or a teleport, which will not last.
-        let velocity =
-            ((seen - earlier).xz() / (GLANCE as f32 * DT)).clamp_length_max(senses.rules.tuning.glider.speed);
+        let (seen, velocity) = self.glance(senses)?;
         let projectile = attack.filter(|attack| attack.kind == AttackKind::Projectile);
         let flight = projectile.map_or(0.0, |attack| senses.distance(seen) / attack.speed);
         let expected = seen.xz() + velocity * (self.skill.reaction.0 + flight) * self.skill.lead;
@@ -100,12 +124,21 @@ impl Fighter {
             let wanted = match attack.kind {
                 AttackKind::Heal | AttackKind::Telepod => false,
                 _ if kit.npc => true,
+                // One is enough to hold a place.
+                _ if attack.lingers() && senses.area_at(self.target()?, false).is_some() => false,
                 // A clumsy bot lets the combo window pass.
-                _ if attack.is_swing() => *slot == self.combo && (self.sharp || !hunter.arms.is_busy(tuning)),
+                _ if attack.is_swing() && *slot != Slot::Ability => {
+                    (*slot == self.combo || self.combo.of(kit).is_none())
+                        && (self.sharp || !hunter.arms.is_busy(tuning))
+                }
+                // An attack with no cooldown would otherwise leave the primary no turn.
+                _ if *slot != Slot::Primary && attack.cooldown.ticks() + attack.cost.get() == 0 => {
+                    self.sharp && self.combo != Slot::Primary
+                }
                 _ => *slot == Slot::Primary || self.sharp,
             };
             let buttons = if attack.is_swing() { tap(hunter, slot.button()) } else { slot.button() };
-            self.target_within(attack.range, senses).filter(|_| wanted).map(|_| (buttons, attack))
+            self.target_within(reach::of(attack, tuning), senses).filter(|_| wanted).map(|_| (buttons, attack))
         };
         let under_way = hunter.arms.progress(tuning).map(|(attack, _)| &tuning.attack[attack]);
         let (buttons, attack) = slots.iter().find_map(usable).or(under_way.map(|attack| (Buttons::empty(), attack)))?;

@@ -21,18 +21,20 @@
 
 mod brain;
 mod fight;
+mod haste;
 mod losses;
 mod navigator;
 mod pilot;
+mod reach;
 mod roster;
 mod routes;
 mod senses;
 mod survey;
 mod surveyor;
 
-pub use self::brain::Bot;
+pub use self::brain::{Bot, Role};
 pub use self::pilot::Way;
 pub use self::roster::BotRoster;
 pub use self::routes::Routes;
-pub use self::senses::{Seen, Senses, drive};
+pub use self::senses::{Seen, SeenArea, Senses, drive};
 pub use self::surveyor::Surveyor;

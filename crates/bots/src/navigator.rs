@@ -6,7 +6,6 @@ use std::f32::consts::TAU;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use strum::EnumCount;
-use swoop_shared::body::Body;
 use swoop_shared::hunter::Mode;
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, at_height, direction};
@@ -174,7 +173,7 @@ impl Navigator {
 
         // The nearest place that is not out of a mantle's reach, seen from where the momentum leads.
         let ahead = hunter.pos + hunter.vel.with_y(0.0) * 0.4;
-        let reachable = |place: &Vec3| place.y <= hunter.pos.y + senses.rules.tuning.mantle.reach;
+        let reachable = |place: &Vec3| place.y <= hunter.pos.y + senses.moves().mantle.reach;
         let places =
             routes.around(ahead, 12.0 * routes.spacing).into_iter().map(|id| routes.places[id]).filter(reachable);
         let refuge =
@@ -196,9 +195,8 @@ pub(super) fn is_safe(offset: Vec2, senses: &Senses) -> bool {
 
 /// Whether nothing higher than a step stands on the straight way to an offset from the bot.
 pub(super) fn is_clear(offset: Vec2, senses: &Senses) -> bool {
-    let (tuning, hunter) = (&senses.rules.tuning, senses.hunter);
-    let (body, lift) =
-        (Body::new(&senses.rules.arena, tuning, hunter.low), if hunter.low { 0.0 } else { tuning.body.step });
+    let hunter = senses.hunter;
+    let (body, lift) = (hunter.body(senses.rules), if hunter.low { 0.0 } else { senses.moves().body.step });
     (1..=8_u8).all(|part| body.fits(hunter.pos + at_height(offset * f32::from(part) / 8.0, lift)))
 }
 

@@ -2,11 +2,12 @@
 
 use strum::{EnumCount, IntoStaticStr};
 use swoop_shared::body::Body;
-use swoop_shared::hunter::{Grind, Hunter, Mode};
+use swoop_shared::hunter::{Dashing, Grind, Hunter, Mode};
 use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, at_height};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
+use swoop_shared::tuning::Tuning;
 
 /// How near the goal counts as there.
 pub const ARRIVED: f32 = 0.7;
@@ -35,7 +36,7 @@ pub enum Way {
 /// Where to get on a rail and where to leap off.
 #[derive(Debug, Clone, Copy)]
 pub struct Ride {
-    pub scoreboard: Vec3,
+    pub board: Vec3,
     pub leave: Vec3,
     pub forward: bool,
 }
@@ -57,8 +58,13 @@ pub fn tap(hunter: &Hunter, button: Buttons) -> Buttons {
 }
 
 pub fn floor_below(hunter: &Hunter, offset: Vec2, depth: f32, rules: &Rules) -> bool {
-    let body = Body::new(&rules.arena, &rules.tuning, hunter.low);
-    body.floor(hunter.pos + at_height(offset, 0.0), offset.length().min(1.0), depth).is_some()
+    hunter.body(rules).floor(hunter.pos + at_height(offset, 0.0), offset.length().min(1.0), depth).is_some()
+}
+
+/// Whether the hunter's dash has begun to slow, which is when a glider gets the most out of it.
+pub fn is_past_peak(hunter: &Hunter, tuning: &Tuning) -> bool {
+    let Mode::Dash(Dashing { tick, .. }) = hunter.mode else { return false };
+    hunter.dash(tuning).is_some_and(|dash| dash.speed(tick + 1) < dash.speed(tick))
 }
 
 /// Turns round on a rail: boost, then release while aiming straight back.
@@ -77,7 +83,7 @@ impl Pilot {
         let too_low = self.way != Way::Rail
             && self.launched
             && hunter.vel.y < 0.0
-            && hunter.pos.y < self.goal.y - rules.tuning.mantle.reach;
+            && hunter.pos.y < self.goal.y - hunter.moves(&rules.tuning).mantle.reach;
         let derailed = self.way != Way::Rail && matches!(hunter.mode, Mode::Grind(_));
         let patience = if self.launched { PATIENCE } else { PATIENCE / 6 };
         landed || too_low || derailed || !hunter.in_control() || self.ticks > patience
@@ -87,17 +93,12 @@ impl Pilot {
         self.ticks += 1;
         self.launched |= hunter.mode != Mode::Ground;
         self.boarded |= matches!(hunter.mode, Mode::Grind(_));
-        let target = self.ride.filter(|_| !self.boarded).map_or(self.goal, |ride| ride.scoreboard);
+        let target = self.ride.filter(|_| !self.boarded).map_or(self.goal, |ride| ride.board);
         let offset = (target - hunter.pos).xz();
         let buttons = match (hunter.mode, self.ride) {
             (Mode::Grind(grind), Some(ride)) => return self.grind(hunter, grind, ride),
             (Mode::Ground, _) => self.launch(hunter, target, rules),
-            (Mode::Dash(dashing), _) => {
-                let past_peak = hunter
-                    .dash(&rules.tuning)
-                    .is_some_and(|dash| dash.speed(dashing.tick + 1) < dash.speed(dashing.tick));
-                if past_peak { Buttons::JUMP } else { Buttons::empty() }
-            }
+            (Mode::Dash(_), _) if is_past_peak(hunter, &rules.tuning) => Buttons::JUMP,
             (Mode::Air(_) | Mode::Glide(_), _) => self.fly(hunter, offset, rules),
             _ => Buttons::empty(),
         };
@@ -109,8 +110,10 @@ impl Pilot {
     fn launch(&self, hunter: &Hunter, target: Vec3, rules: &Rules) -> Buttons {
         let offset = target - hunter.pos;
         let way = offset.xz().normalize_or_zero();
-        let edge = |distance: f32| !floor_below(hunter, way * distance, distance.max(rules.tuning.body.step), rules);
-        let body = Body::new(&rules.arena, &rules.tuning, false);
+        let edge = |distance: f32| {
+            !floor_below(hunter, way * distance, distance.max(hunter.moves(&rules.tuning).body.step), rules)
+        };
+        let body = Body::new(&rules.arena, hunter.moves(&rules.tuning), false);
         let wall = || !body.fits(hunter.pos + at_height(way * LOOK_AHEAD, LOOK_AHEAD));
         match self.way {
             Way::Jump | Way::Mantle | Way::Slide | Way::Glide if edge(LOOK_AHEAD) || wall() => {
@@ -119,7 +122,8 @@ impl Pilot {
             Way::DashGlide if offset.length() > LONG_GAP && edge(LOOK_AHEAD) => tap(hunter, Buttons::JUMP),
             Way::DashGlide if offset.length() <= LONG_GAP && edge(3.0 * LOOK_AHEAD) => tap(hunter, Buttons::DASH),
             Way::Rail
-                if edge(LOOK_AHEAD) || (offset.y > rules.tuning.rail.ground_trigger && offset.xz().length() < 3.0) =>
+                if edge(LOOK_AHEAD)
+                    || (offset.y > hunter.moves(&rules.tuning).rail.ground_trigger && offset.xz().length() < 3.0) =>
             {
                 tap(hunter, Buttons::JUMP)
             }

@@ -10,9 +10,9 @@ use swoop_shared::input::{Buttons, Input};
 use swoop_shared::math::{Vec2, Vec3Swizzles};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
-use swoop_shared::tuning::{PartId, Skill};
+use swoop_shared::tuning::{NPCS, PartId, Skill};
 
-use crate::{Bot, Routes, Senses, drive};
+use crate::{Bot, Role, Routes, Senses, drive};
 
 /// Dummies and grunts share a team, so they leave each other alone.
 const NPC_TEAM: u8 = u8::MAX;
@@ -101,17 +101,17 @@ impl BotRoster {
             return;
         }
         let rules = Arc::clone(game.rules());
-        let entry = |name: &str| {
-            let kit: PartId = rules.tuning.hunter.find(name).expect("an overlay cannot remove a default hunter");
-            Entry { name: name.to_owned(), kit, team: Some(NPC_TEAM), ..Entry::default() }
-        };
+        let [a_dummy, a_grunt] = NPCS.map(|name| {
+            let kit: PartId = rules.tuning.hunter.find(name).expect("a tuning without it is refused");
+            Entry { name: name[..1].to_uppercase() + &name[1..], kit, team: Some(NPC_TEAM), ..Entry::default() }
+        });
         for dummy in &rules.arena.layout.dummy {
-            let id = game.join(Entry { home: Some(dummy.at.get()), damage: dummy.damage, ..entry("Dummy") });
+            let id = game.join(Entry { home: Some(dummy.at.get()), damage: dummy.damage, ..a_dummy.clone() });
             let every = dummy.damage.map(|_| (TICK_HZ as f32 / dummy.rate.unwrap_or(1.0)).round() as Tick);
             self.members.push((id, Controller::Dummy { every, since: game.now() }));
         }
         for grunt in &rules.arena.layout.grunt {
-            self.add_brain(game, Entry { home: Some(grunt.at.get()), ..entry("Grunt") }, skill);
+            self.add_brain(game, Entry { home: Some(grunt.at.get()), ..a_grunt.clone() }, skill);
         }
     }
 
@@ -136,8 +136,8 @@ impl BotRoster {
 
     fn add_brain(&mut self, game: &mut Match, entry: Entry, skill: &Skill) -> PlayerId {
         let routes = self.routes.get_or_insert_with(|| Arc::new(Routes::survey(game.rules())));
-        let grunt = game.rules().tuning.hunter[entry.kit].npc;
-        let bot = Bot::new(Arc::clone(routes), skill.clone(), grunt, self.rng.next_u64());
+        let role = if game.rules().tuning.hunter[entry.kit].npc { Role::Grunt } else { Role::Hunter };
+        let bot = Bot::new(Arc::clone(routes), skill.clone(), role, self.rng.next_u64());
         let id = game.join(entry);
         self.members.push((id, Controller::Bot(Box::new(bot))));
         id

@@ -11,7 +11,7 @@ use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::{Vec2, Vec3, Vec3Swizzles, at_height};
 use swoop_shared::rules::Rules;
 use swoop_shared::step;
-use swoop_shared::tuning::{DashKind, PartId};
+use swoop_shared::tuning::{DashKind, Moves, PartId};
 
 use crate::pilot::{ARRIVED, Pilot, Ride, Way};
 use crate::routes::{Edge, NodeId, Routes};
@@ -38,11 +38,20 @@ struct Survey<'a> {
 
 impl Routes {
     pub fn survey(rules: &Rules) -> Self {
-        let body = Body::new(&rules.arena, &rules.tuning, false);
+        let all_moves = || rules.tuning.playable().map(|kit| &rules.tuning.hunter[kit].moves);
+        let smallest =
+            all_moves().min_by(|a, b| a.body.height.total_cmp(&b.body.height)).expect("some hunter is playable");
+        let body = Body::new(&rules.arena, smallest, false);
         let area: f32 = rules.arena.solids.iter().map(|solid| 4.0 * solid.half.x * solid.half.z).sum();
         let spacing = SPACING.max((area / MAX_PLACES).sqrt());
-        let tunnels: Vec<[Vec3; 2]> = rules.arena.solids.iter().flat_map(|roof| tunnels_under(roof, rules)).collect();
+        let mut tunnels: Vec<[Vec3; 2]> = rules
+            .arena
+            .solids
+            .iter()
+            .flat_map(|roof| all_moves().flat_map(move |moves| tunnels_under(roof, rules, moves)))
+            .collect();
 
+        tunnels.dedup();
         let mut taken = HashSet::new();
         let spread = rules.arena.solids.iter().flat_map(|solid| places_on(solid, spacing, body));
         let places =
@@ -58,9 +67,16 @@ impl Routes {
 }
 
 impl Survey<'_> {
-    /// Running is the same for everyone and in both directions, so each pair is tried once.
+    /// Running is the same in both directions, and for hunters of one body and motor, so each pair is tried once for those.
     fn link_runs(&mut self) {
-        let Some(kit) = self.rules.tuning.playable().next() else { return };
+        let (tuning, mut builds) = (&self.rules.tuning, Vec::<(PartId, u64)>::new());
+        let build = |kit: PartId| (&tuning.hunter[kit].moves.body, &tuning.hunter[kit].moves.motor);
+        for kit in tuning.playable() {
+            match builds.iter_mut().find(|(first, _)| build(*first) == build(kit)) {
+                Some((_, kits)) => *kits |= 1 << kit,
+                None => builds.push((kit, 1 << kit)),
+            }
+        }
         let reach = self.routes.spacing * 1.5;
         for from in 0..self.routes.places.len() {
             let start = self.routes.places[from];
@@ -69,9 +85,12 @@ impl Survey<'_> {
                 if start.xz().distance(end.xz()) > reach || !self.is_wide(start, end) {
                     continue;
                 }
-                if let Some((_, ticks)) = self.attempt(from, to, Way::Run, None, kit) {
-                    self.routes.links[from].push(Edge { to, way: Way::Run, ride: None, kits: u64::MAX, ticks });
-                    self.routes.links[to].push(Edge { to: from, way: Way::Run, ride: None, kits: u64::MAX, ticks });
+                let made = builds
+                    .iter()
+                    .filter_map(|(kit, kits)| Some((*kits, self.attempt(from, to, Way::Run, None, *kit)?.1)));
+                if let Some((kits, ticks)) = made.reduce(|(kits, ticks), more| (kits | more.0, ticks.min(more.1))) {
+                    self.routes.links[from].push(Edge { to, way: Way::Run, ride: None, kits, ticks });
+                    self.routes.links[to].push(Edge { to: from, way: Way::Run, ride: None, kits, ticks });
                 }
             }
         }
@@ -167,10 +186,10 @@ impl Survey<'_> {
                 let distance = rail.length() * station as f32 / count;
                 // Behind the station, so that the run up to the rail is in the direction of the ride.
                 let Some(place) = self.place_beside(along(distance - 2.0)) else { continue };
-                if let Some((from, scoreboard)) =
+                if let Some((from, board)) =
                     last.filter(|(from, _)| self.routes.floors[*from] != self.routes.floors[place])
                 {
-                    let ride = Ride { scoreboard: along(scoreboard + 1.0), leave: along(distance - 2.0), forward };
+                    let ride = Ride { board: along(board + 1.0), leave: along(distance - 2.0), forward };
                     let goal = self
                         .routes
                         .nearest(along(distance + 4.0))
@@ -211,6 +230,9 @@ impl Survey<'_> {
     fn attempt(&self, from: NodeId, to: NodeId, mut way: Way, ride: Option<Ride>, kit: PartId) -> Option<(Way, u16)> {
         let (Rules { tuning, arena }, goal) = (self.rules, self.routes.places[to]);
         let mut hunter = Hunter::spawned(kit, self.routes.places[from], arena, tuning);
+        if hunter.pos.distance(self.routes.places[from]) > ARRIVED {
+            return None;
+        }
         if way == Way::DashGlide && hunter.dash(tuning).is_none_or(|dash| dash.kind != DashKind::Curve) {
             return None;
         }
@@ -263,8 +285,8 @@ fn standing_place(near: Vec3, down: f32, body: Body) -> Option<Vec3> {
 }
 
 /// The two mouths of each way under a solid that is too low to walk beneath.
-fn tunnels_under(roof: &Solid, rules: &Rules) -> Vec<[Vec3; 2]> {
-    let (shape, body) = (&rules.tuning.body, Body::new(&rules.arena, &rules.tuning, false));
+fn tunnels_under(roof: &Solid, rules: &Rules, moves: &Moves) -> Vec<[Vec3; 2]> {
+    let (shape, body) = (&moves.body, Body::new(&rules.arena, moves, false));
     let headroom = shape.height - shape.low_height;
     let highest_floor = roof.bottom() - shape.low_height;
     if body.floor(roof.center.with_y(highest_floor), 0.0, headroom).is_none() {

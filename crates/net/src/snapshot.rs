@@ -90,7 +90,9 @@ impl From<Pose> for PackedPose {
         let (attack, progress) =
             pose.swing.map_or((0, 0), |(attack, share)| (i32::from(attack) + 1, pack_share(share).into()));
         let (facing, stance, marks) = (pack_yaw(pose.facing).into(), pose.stance as i32, pose.marks.bits().into());
-        let (health, teleports) = (pack_share(pose.health).into(), pose.teleports.into());
+        // The kit changes on a respawn, which is a teleport, so sharing that column costs it nothing.
+        let (health, teleports) =
+            (pack_share(pose.health).into(), i32::from(pose.teleports) | i32::from(pose.kit) << 8);
         Self { id: pose.id, columns: [x, y, z, facing, stance, marks, health, teleports, attack, progress] }
     }
 }
@@ -100,6 +102,7 @@ impl From<PackedPose> for Pose {
         let [x, y, z, facing, stance, marks, health, teleports, attack, progress] = columns;
         Self {
             id,
+            kit: (teleports >> 8) as PartId,
             pos: Vec3::from([x, y, z].map(|steps| steps as f32)) / STEPS_PER_METRE,
             facing: unpack_yaw(facing as i8),
             stance: Stance::from_repr(stance as usize).unwrap_or_default(),

@@ -10,14 +10,15 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::{Output, cannot_write};
 
-/// The keys of `after` whose values differ from those in `before`.
+/// The keys of `after` whose values differ from those in `before`. One that is gone is "", as in an overlay.
 pub fn changes(before: &Table, after: &Table) -> Table {
     let change = |(key, value): (&String, &Value)| match (before.get(key), value) {
         (Some(old), _) if old == value => None,
         (Some(Value::Table(old)), Value::Table(new)) => Some((key.clone(), changes(old, new).into())),
         _ => Some((key.clone(), value.clone())),
     };
-    after.iter().filter_map(change).collect()
+    let gone = before.iter().filter(|(key, _)| !after.contains_key(*key)).map(|(key, _)| (key.clone(), "".into()));
+    after.iter().filter_map(change).chain(gone).collect()
 }
 
 /// A file's text, which is empty if there is no such file yet.

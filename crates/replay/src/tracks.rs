@@ -105,6 +105,15 @@ impl FrameColumns {
         spread(self.events, &mut frames, |frame, event| frame.events.push(event))?;
         spread(self.updates, &mut frames, |frame, update| frame.updates.push(update))?;
         spread(self.predicted, &mut frames, |frame, pos| frame.predicted = Some(pos))?;
+        let mut kits = [0; 1 << PlayerId::BITS];
+        for frame in &mut frames {
+            for update in &frame.updates {
+                if let ScoreboardUpdate::Player(profile) = update {
+                    kits[usize::from(profile.id)] = profile.kit;
+                }
+            }
+            frame.poses.iter_mut().for_each(|pose| pose.kit = kits[usize::from(pose.id)]);
+        }
         Some(frames)
     }
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use swoop_output::Output;
+use swoop_shared::combat::Area;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, REPLAY_MAGIC};
 use swoop_shared::game::{Match, MatchState, Profile, Scoreboard};
@@ -78,13 +79,14 @@ impl Writer {
         rules: &Arc<Rules>,
         profiles: impl Iterator<Item = &'a Profile> + Clone,
         state: &MatchState,
+        areas: impl Iterator<Item = Area>,
     ) {
         if !Arc::ptr_eq(rules, &self.rules) {
             self.end_stretch();
             self.rules = Arc::clone(rules);
             self.send(Job::Rules(Arc::clone(rules)));
         }
-        frame.updates = self.scoreboard.follow(profiles, state);
+        frame.updates = self.scoreboard.follow(profiles, state, areas);
         self.frames.push(frame);
         self.applied.extend(applied);
         if self.frames.len() == STRETCH_TICKS {
@@ -159,7 +161,7 @@ impl Recorder {
     pub fn record(&mut self, game: &Match) {
         let poses = game.players().map(|player| player.pose(&game.rules().tuning)).collect();
         let frame = Frame { poses, events: game.events().to_vec(), ..Frame::default() };
-        self.0.push(frame, Some(Applied::of(game)), game.rules(), game.profiles(), game.state());
+        self.0.push(frame, Some(Applied::of(game)), game.rules(), game.profiles(), game.state(), game.areas());
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod bots;
 pub mod costs;
+pub mod design;
 pub mod replays;
 pub mod reports;
 pub mod scenarios;

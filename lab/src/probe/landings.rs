@@ -48,7 +48,7 @@ impl Landings {
 /// `kit` uses its primary on a target that strafes. Its aim is spread over the whole target, edges included.
 pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks: u32, seed: u64) -> Result<Landings> {
     let attack = tuning.attack[tuning.hunter[kit].primary.id().context("the hunter has no primary attack")?].clone();
-    let (distance, width) = (attack.range * 0.6, attack.radius + tuning.body.radius);
+    let (distance, width) = (attack.range * 0.6, attack.radius + tuning.hunter[kit].moves.body.radius);
     let mut stage = level_stage(tuning, &[(kit, Vec3::ZERO), (kit, Vec3::X * distance)], network, seed)?;
 
     let mut side = 1.0;
@@ -81,20 +81,24 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
         let log = client.get::<FrameLog>();
         let target = client.get::<View>().poses().first().zip(stage.game().player(stage.ids[1]));
         path.extend(target.map(|(seen, target)| (stage.game().now() / ATTACK_TICKS, [seen.pos, target.hunter.pos])));
-        shots.extend(log.events.iter().filter_map(|timed| match timed.event {
-            Event::Strike(strike) if timed.player == me => Some((timed.tick, Shot::new(strike, tuning.body.height))),
-            _ => None,
-        }));
+        for timed in log.events.iter().filter(|timed| timed.player == me) {
+            if let Event::Strike(strike) = timed.event {
+                let fan = Shot::fan(strike, tuning.hunter[kit].moves.body.height, None, tuning);
+                shots.extend(fan.map(|shot| (timed.tick, shot)));
+            }
+        }
         for (now, _) in &log.path {
             shots.retain_mut(|(fired, shot)| {
-                let stretch = shot.fly(f32::from(now >= fired), &rules.tuning);
-                let lands = !stretch.is_empty()
-                    && client.get::<View>().poses().iter().any(|pose| shot.reaches(pose, &stretch, &rules).is_some());
-                on_screen.extend(lands.then_some((*fired / ATTACK_TICKS, stage.game().now())));
-                !lands && !shot.is_spent(&rules.tuning)
+                if now < fired {
+                    return true;
+                }
+                let outcome = shot.advance(1.0, client.get::<View>().poses().iter().copied(), &rules);
+                on_screen.extend(outcome.reached.first().map(|_| (*fired / ATTACK_TICKS, stage.game().now())));
+                !outcome.is_over
             });
         }
     }
+    on_screen.dedup_by_key(|(attack, _)| *attack);
     // The server has yet to judge the last.
     on_screen.retain(|(attack, _)| *attack < stage.game().now() / ATTACK_TICKS);
     let delay = |&(attack, seen): &(u32, Tick)| {

@@ -17,7 +17,7 @@ use super::stage::stage_in;
 use crate::driver::Reflex;
 use crate::meter::WRONG;
 use crate::rig::Peer;
-use crate::stage::{Network, Stage};
+use crate::stage::{NOTICE, Network, Stage};
 use crate::stats::{mean, milliseconds, quantile};
 
 /// Longer than the latest onset plus a slow.
@@ -25,9 +25,6 @@ const HIT_TICKS: u32 = 90;
 /// A glider is spiked anywhere over the last metres of a gap, this many.
 pub const GAP_METRES: f32 = 10.0;
 const GAP: &str = "block = [{ min = [0, -1, -20], max = [60, 0, 20] }]\nspawn = [{ at = [5, 0, 10] }]";
-/// Longer than any client predicts ahead.
-const NOTICE: u16 = 56;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blow {
     MajorSlow,
@@ -104,9 +101,10 @@ pub fn hit_a_runner(tuning: &Tuning, blow: Blow, network: Network, hits: usize, 
 
 /// Launches the first player toward the land, and runs until the server has it gliding at `x`.
 fn glide_until(stage: &mut Stage<Reflex>, x: f32) {
-    let (id, speed) = (stage.ids[0], stage.game().rules().tuning.glider.speed);
+    let id = stage.ids[0];
     let (home, start) = (Vec3::new(-GAP_METRES - 2.0, 4.0, 0.0), stage.game().now() + Tick::from(NOTICE) + 1);
     let kit = stage.game().player(id).map_or(0, |player| player.profile.kit);
+    let speed = stage.game().rules().tuning.hunter[kit].moves.glider.speed;
     stage.authority_mut().game.recast(id, Entry { kit, home: Some(home), ..Entry::default() }, Vec3::X * speed, NOTICE);
     *stage.driver(0) = Reflex::new(move |senses| {
         let (buttons, way) = if senses.now > start { (Buttons::JUMP, Vec2::X) } else { (Buttons::empty(), Vec2::ZERO) };

@@ -89,20 +89,21 @@ impl Drill {
 }
 
 pub fn all(tuning: &Tuning) -> Vec<Drill> {
-    let kit = tuning.hunter.find("shiv").unwrap_or_default();
+    let kit = tuning.find_playable("shiv").ok().or(tuning.playable().next()).unwrap_or_default();
     [on_foot(tuning, kit), dashes(tuning), on_rails(tuning, kit), under_fire(tuning, kit)].concat()
 }
 
 fn on_foot(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
     let jump = |down: bool| hold(Buttons::JUMP, down);
     let buffered = move |now: &DrillTick| {
-        let soon = -now.hunter.vel.y * now.tuning.jump.buffer_ticks.0 * DT;
+        let soon = -now.hunter.vel.y * now.hunter.moves(now.tuning).jump.buffer_ticks.0 * DT;
         jump(now.hunter.pos.y < soon && now.tick < 40)
     };
-    let coyote =
-        move |now: &DrillTick| jump(now.airborne >= u32::from(now.tuning.jump.coyote_ticks.get()) && now.airborne > 0);
+    let coyote = move |now: &DrillTick| {
+        jump(now.airborne >= u32::from(now.hunter.moves(now.tuning).jump.coyote_ticks.get()) && now.airborne > 0)
+    };
     let glide = move |now: &DrillTick| jump((10..30).contains(&now.tick) || now.tick >= 35);
-    let ledge = tuning.body.step + tuning.mantle.mini_reach * 0.4;
+    let ledge = tuning.hunter[kit].moves.body.step + tuning.hunter[kit].moves.mantle.mini_reach * 0.4;
     vec![
         Drill { height: 4.0, ..Drill::new("Jump buffer", kit, Event::Jump, buffered) },
         Drill { ground: Ground::Ledge, ..Drill::new("Coyote", kit, Event::Jump, coyote) },
@@ -150,13 +151,17 @@ fn on_rails(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
             Input::new(hold(Buttons::JUMP, (10..30).contains(&now.tick)).buttons, Vec2::ZERO, aim * 10.0)
         }
     };
-    let riding =
-        |drill: Drill| Drill { height: 2.0, speed: tuning.rail.speed, ground: Ground::Rail(2.0, -30.0), ..drill };
-    let scoreboard = |now: &DrillTick| {
+    let riding = |drill: Drill| Drill {
+        height: 2.0,
+        speed: tuning.hunter[kit].moves.rail.speed,
+        ground: Ground::Rail(2.0, -30.0),
+        ..drill
+    };
+    let board = |now: &DrillTick| {
         hold(Buttons::JUMP, now.tick >= 10 && now.hunter.mode != Mode::Ground || (10..10 + TAP).contains(&now.tick))
     };
     vec![
-        Drill { ground: Ground::Rail(2.0, 4.0), ..Drill::new("Rail attach", kit, Event::RailAttach, scoreboard) },
+        Drill { ground: Ground::Rail(2.0, 4.0), ..Drill::new("Rail attach", kit, Event::RailAttach, board) },
         riding(Drill::new("Rail leap", kit, Event::RailJump, leap(Vec2::ONE))),
         riding(Drill::new("Switchback", kit, Event::Switchback, leap(Vec2::NEG_X))),
     ]

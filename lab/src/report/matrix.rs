@@ -19,11 +19,8 @@ use super::drills::{Drill, DrillTick, HIT_TICK, TRIAL_TICKS};
 use crate::driver::Reflex;
 use crate::meter::WRONG;
 use crate::probe::WARM_UP_TICKS;
-use crate::stage::{Network, Stage};
+use crate::stage::{NOTICE, Network, Stage};
 use crate::stats::milliseconds;
-
-/// Longer than any client predicts ahead, so that each trial's start is predicted.
-const NOTICE: u16 = 56;
 
 /// One mechanic on one link.
 #[derive(Debug, Clone, Default, Serialize)]

@@ -90,7 +90,10 @@ pub fn extract(replay: &Replay, ticks: RangeInclusive<Tick>) -> Result<String> {
     for Cast { head, inputs, .. } in cast.values() {
         writeln!(text, "{head}input = [\n{inputs}]")?;
     }
-    let tables = BTreeMap::from([("arena", rules.arena.to_toml().parse()?), ("tuning", rules.tuning.to_table())]);
+    let tables = BTreeMap::from([
+        ("arena", rules.arena.to_toml().parse()?),
+        ("tuning", rules.tuning.to_toml().parse::<toml::Table>()?),
+    ]);
     write!(text, "\n{}", toml::to_string(&tables)?)?;
     ensure!(
         text.len() as u64 <= MAX_FILE_BYTES,

@@ -164,7 +164,7 @@ impl PlayerTable {
         require(mode != Some(MatchMode::Rounds) || matches!(team, Some(0 | 1)), "team", "must be 0 or 1 in `rounds`")?;
         let mut damage = each("damage", &self.damage, MAX_TICKS as usize, |damage| {
             require_within(damage.amount, "amount", 0.0, 1e6)?;
-            require_within(damage.knockback, "knockback", 0.0, 40.0)?;
+            require_within(damage.knockback, "knockback", -40.0, 40.0)?;
             let way = -damage.from.get().normalize_or_zero();
             require(damage.knockback == 0.0 || way.length() > 0.0, "knockback", "needs a `from`, to push away from")?;
             Ok((

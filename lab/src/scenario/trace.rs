@@ -60,7 +60,7 @@ impl Line {
         self.facing = hunter.facing.to_degrees() + 0.0;
         self.mode = hunter.stance();
         self.slow = hunter.slow(tuning);
-        self.fuel = f32::from(tuning.glider.fuel.ticks().saturating_sub(hunter.flight.fuel_used)) * DT;
+        self.fuel = f32::from(hunter.moves(tuning).glider.fuel.ticks().saturating_sub(hunter.flight.fuel_used)) * DT;
         self.cursor = hunter.cursor.map(|cursor| cursor.offset);
         self.predicted = predicted.map(|pos| pos + 0.0);
     }

@@ -15,7 +15,7 @@ use swoop_tests::stored;
 fn a_tuning_an_arena_and_limits() {
     let read = |name: &str| Source::read(&stored(name)).unwrap();
     let tuning = Tuning::default().overlaid(&read("tuning.toml")).unwrap();
-    assert_eq!((tuning.glider.speed, tuning.hunter[tuning.hunter.find("nova").unwrap()].health), (13.0, 900.0));
+    assert_eq!((tuning.hunter[0].moves.glider.speed, tuning.hunter[tuning.hunter.find("nova").unwrap()].health), (13.0, 900.0));
     assert!(Tuning::default().overlaid(&read("whole-tuning.toml")).unwrap().has_parts_of(&Tuning::default()));
     let arena = Arena::read_for_match(&read("arena.toml")).unwrap();
     assert_eq!([arena.solids.len(), arena.rails.len(), arena.layout.dummy.len()], [3, 1, 1]);
@@ -48,6 +48,6 @@ fn a_replay_opens_whole_and_is_held_to_what_it_recorded() {
         |rules: &Rules| Rerun::new(&replay, Arc::new(rules.clone())).unwrap().verify(drop).unwrap().unwrap().tick;
     // There Kai closes a glider that her sprint, in that release, had outlasted.
     assert_eq!(parts_on(&rules), 242);
-    rules.tuning.motor.run_speed = 7.5;
+    rules.tuning = rules.tuning.overlaid(&Source::new("faster", "motor.run_speed = 7.5")).unwrap();
     assert!(parts_on(&rules) < 30);
 }

@@ -15,13 +15,13 @@ use swoop_shared::file::{FileError, Source};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
-use crate::config::{Watched, WatchedFile};
+use crate::config::{Config, Watched, WatchedFile};
 use crate::server::{Server, Task};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
-/// Reads a file, and returns what puts it into the rules.
-type Read = fn(&Source) -> Result<Box<dyn FnOnce(&mut Rules) + Send>, FileError>;
+/// Reads a file, and returns what makes the new rules of it.
+type Read = fn(&Source) -> Result<Box<dyn FnOnce(&Config) -> Result<Rules, FileError> + Send>, FileError>;
 
 struct Watcher {
     path: PathBuf,
@@ -58,8 +58,7 @@ impl Watcher {
         let (edit, path) = (contents.source.and_then(|source| (self.read)(&source)), self.path.clone());
         drop(tasks.send(Box::new(move |server: &mut Server| {
             let authority = server.authority_mut();
-            let mut rules = Rules::clone(&authority.config.rules);
-            match edit.map(|edit| edit(&mut rules)).and_then(|()| authority.change_rules(rules, false)) {
+            match edit.and_then(|edit| edit(&authority.config)).and_then(|rules| authority.change_rules(rules, false)) {
                 Ok(from_tick) => info!(file = %path.display(), from_tick, "reloaded"),
                 Err(error) => error!("{error}\nthe last good values stay"),
             }
@@ -76,11 +75,14 @@ fn modified(path: &Path) -> Option<SystemTime> {
 pub fn watch(watched: Watched, tasks: Sender<Task>) -> Sender<()> {
     let tuning: Read = |source| {
         let tuning = Tuning::default().overlaid(source)?;
-        Ok(Box::new(|rules| rules.tuning = tuning))
+        Ok(Box::new(|config| {
+            let tuning = config.extra_hunters.iter().try_fold(tuning, |tuning, name| tuning.with_extra_hunter(name))?;
+            Ok(Rules { tuning, arena: config.rules.arena.clone() })
+        }))
     };
     let arena: Read = |source| {
         let arena = Arena::read_for_match(source)?;
-        Ok(Box::new(|rules| rules.arena = arena))
+        Ok(Box::new(|config| Ok(Rules { tuning: config.rules.tuning.clone(), arena })))
     };
     let mut files: Vec<Watcher> = [(watched.tuning, tuning), (watched.arena, arena)]
         .into_iter()

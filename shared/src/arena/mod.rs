@@ -129,6 +129,12 @@ impl Arena {
         hit.map(|(_, share)| share)
     }
 
+    /// The first surface straight under a point, if there is any above the abyss.
+    pub fn ground_under(&self, point: Vec3) -> Option<Vec3> {
+        let bottom = point.with_y(self.layout.abyss.min(point.y));
+        self.cast(point, bottom).map(|share| point.lerp(bottom, share))
+    }
+
     /// The place nearest to `point`, within `reach` of it, on a rail that `accept` takes.
     pub fn nearest_rail(
         &self,

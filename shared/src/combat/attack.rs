@@ -1,5 +1,6 @@
 //! A hunter's own attacks: timelines, cooldowns, combos, the empowered shot and attack slow.
 
+use super::area;
 use crate::context::Step;
 use crate::event::{Event, Strike};
 use crate::hunter::{ActiveAttack, Slot};
@@ -99,7 +100,9 @@ fn run_timeline(step: &mut Step, mut action: ActiveAttack) {
         if attack.kind == AttackKind::Telepod {
             telepod::throw(step, attack.range);
         }
-        step.emit(Event::Strike(Strike { attack: action.attack, origin: step.hunter.pos, direction: way }));
+        let origin =
+            if attack.kind == AttackKind::Area { area::place(step, way, attack.range) } else { step.hunter.pos };
+        step.emit(Event::Strike(Strike { attack: action.attack, origin, direction: way }));
     }
 
     let grace = if attack.is_swing() && !action.fumbled { step.tuning.melee.grace_ticks.0 } else { 0.0 };

@@ -32,7 +32,7 @@ pub(crate) fn spawn_when_due(step: &mut Step) {
 }
 
 pub(crate) fn begin(step: &mut Step, effect: Effect) {
-    let (tuning, hunter) = (step.tuning, &mut *step.hunter);
+    let (tuning, moves, hunter) = (step.tuning, step.moves, &mut *step.hunter);
     let event = match effect {
         Effect::Spawn { kit, at, vel } => return spawn(step, kit, at, vel),
         Effect::Death { by } if hunter.mode != Mode::Dead => {
@@ -41,7 +41,7 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
             Event::Death { by }
         }
         Effect::Revive if matches!(hunter.mode, Mode::Downed { .. }) => {
-            hunter.mode = Mode::Air(Air::new(tuning));
+            hunter.mode = Mode::Air(Air::new(moves));
             Event::Revive
         }
         Effect::Charge(amount) if hunter.mode != Mode::Dead => {
@@ -64,6 +64,16 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
             hunter.slows.major = tuning.hit_slow.major_time.ticks();
             Event::MajorSlow
         }
+        Effect::Slow(slow) => {
+            hunter.slows.impose(slow);
+            Event::Slow
+        }
+        // A spike ends in a stun of its own.
+        Effect::Stun(_) if hunter.mode == Mode::Spiked => return,
+        Effect::Stun(ticks) => {
+            stun(step, ticks);
+            Event::Stun
+        }
         Effect::Spike => {
             (hunter.mode, hunter.vel, hunter.cursor) = (Mode::Spiked, Vec3::NEG_Y * tuning.spike.speed, None);
             Event::Spike
@@ -72,14 +82,34 @@ pub(crate) fn begin(step: &mut Step, effect: Effect) {
         Effect::Knockback(vel) if hunter.in_control() => {
             rail::let_go(step);
             step.hunter.vel = at_height(vel, tuning.combat.knockback_lift);
-            step.hunter.mode = Mode::Air(Air::new(tuning));
+            step.hunter.mode = Mode::Air(Air::new(moves));
             step.hunter.jump_buffer = 0;
             step.hunter.flight.renew_momentum();
+            Event::Knockback
+        }
+        Effect::Knockback(vel) if matches!(hunter.mode, Mode::Stunned { by_attack: true, .. }) => {
+            hunter.vel = at_height(vel, tuning.combat.knockback_lift);
             Event::Knockback
         }
         Effect::Knockback(_) | Effect::Charge(_) | Effect::Revive | Effect::Death { .. } => return,
     };
     step.emit(event);
+}
+
+/// It stops every move but a jump, a fall or a throw, which run their course. Of two stuns the longer counts.
+fn stun(step: &mut Step, ticks: u16) {
+    rail::let_go(step);
+    let hunter = &mut *step.hunter;
+    let left = match hunter.mode {
+        Mode::Stunned { left, .. } => left.max(ticks),
+        Mode::Air(_) => ticks,
+        _ => {
+            hunter.vel = Vec3::ZERO;
+            ticks
+        }
+    };
+    hunter.mode = Mode::Stunned { left, by_attack: true };
+    hunter.cursor = None;
 }
 
 /// What outlasts a life: the buttons that are down, and the counts that keep anything from happening twice.
@@ -91,11 +121,12 @@ fn spawn(step: &mut Step, kit: PartId, at: Vec3, vel: Vec3) {
     let facing = yaw_of(vel.xz());
     *step.hunter = Hunter { kit, vel, facing, heading: facing, ..between_lives(step.hunter) };
     step.kit = &step.tuning.hunter[kit];
-    let (body, radius) = (step.body(), step.tuning.body.radius);
+    step.moves = &step.kit.moves;
+    let (body, radius) = (step.body(), step.moves.body.radius);
     // A point on a slope, or a little way into a floor, means standing there.
     let feet = body.freed(body.floor(at, radius, 0.0).map_or(at, |y| at.with_y(y)));
     step.teleport(feet, Event::Respawn);
     if vel.y > 0.0 {
-        (step.hunter.mode, step.hunter.vel) = (Mode::Air(Air::new(step.tuning)), vel);
+        (step.hunter.mode, step.hunter.vel) = (Mode::Air(Air::new(step.moves)), vel);
     }
 }

@@ -1,6 +1,6 @@
 //! Soft targeting: which way a swing turns.
 
-use super::shot::sees;
+use super::sight::sees;
 use crate::hunter::Hunter;
 use crate::input::Input;
 use crate::math::{Vec3Swizzles, pack_yaw, turn_between, yaw_of};

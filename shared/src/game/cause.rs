@@ -15,6 +15,7 @@ pub enum Cause {
     /// Carried or revived by an ally.
     Rescue,
     LateInput,
+    Stun,
     Knockback,
     Slow,
     Respawn,
@@ -30,7 +31,8 @@ pub enum Cause {
 impl Cause {
     pub(super) fn of(effect: Effect) -> Self {
         match effect {
-            Effect::MinorSlow | Effect::MajorSlow => Cause::Slow,
+            Effect::MinorSlow | Effect::MajorSlow | Effect::Slow(_) => Cause::Slow,
+            Effect::Stun(_) => Cause::Stun,
             Effect::Knockback(_) => Cause::Knockback,
             Effect::Spike => Cause::Spike,
             Effect::Charge(_) => Cause::Charge,

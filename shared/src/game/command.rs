@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::player::{Entry, Player};
-use super::shots::Hit;
+use super::shots::{Hit, Shots};
 use super::state::MatchMode;
 use super::world::World;
-use super::{live_change, modes, spawn};
+use super::{hits, live_change, modes, spawn};
 use crate::event::PlayerId;
 use crate::input::Input;
 use crate::math::Vec3;
@@ -29,6 +29,7 @@ pub enum Command {
     },
     Deal(Hit),
     Restart(MatchMode),
+    /// A part that the old tuning has too must [keep its id](crate::tuning::Tuning::keeping_ids_of).
     ChangeRules(Arc<Rules>),
     /// Ends the match, and after the pause starts one in this mode, with new teams.
     NewMatch(MatchMode),
@@ -37,6 +38,10 @@ pub enum Command {
     /// The next tick plays these of the player's inputs in place of one: none while it waits, several to catch up.
     /// Too many or too few do nothing.
     Play(PlayerId, Vec<Input>),
+    /// Takes this much health, with no hit.
+    Wound(PlayerId, f32),
+    /// Ends every shot and area.
+    ClearShots,
 }
 
 impl Command {
@@ -61,10 +66,14 @@ impl Command {
             }
             Command::NewMatch(mode) => modes::call_off(world, mode),
             Command::Restart(mode) => modes::reset(world, mode),
-            Command::ChangeRules(rules) if rules.tuning.has_parts_of(&world.rules.tuning) => {
-                live_change::adopt(world, rules);
+            Command::ChangeRules(rules) => live_change::adopt(world, rules),
+            Command::ClearShots => world.shots = Shots::default(),
+            Command::Wound(id, amount) => {
+                if world.players.get(&id).is_some_and(Player::is_standing) && amount >= 0.0 {
+                    hits::hurt(world, id, amount);
+                }
             }
-            Command::Join(_) | Command::ChooseHunter(..) | Command::Recast { .. } | Command::ChangeRules(_) => {}
+            Command::Join(_) | Command::ChooseHunter(..) | Command::Recast { .. } => {}
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a hit costs: health, a slow, a knockback or a spike.
+//! What a hit costs: health, slows, a stun, a knockback or a spike.
 
 use std::mem::take;
 use std::sync::Arc;
@@ -8,17 +8,18 @@ use super::state::Phase;
 use super::world::World;
 use super::{downed, moves};
 use crate::event::{Event, PlayerId};
-use crate::hunter::{Effect, Stance};
+use crate::hunter::{Effect, Slow, Stance};
 use crate::math::{Vec2, direction, turn_between};
-use crate::tuning::Policy;
+use crate::tuning::{AttackKind, Policy};
 
 /// All of a tick's hits are judged before any applies, so two hunters can kill each other.
 pub(super) fn resolve(world: &mut World) {
     world.past_cover.clear();
-    for impact in world.shots.fly(&world.players, &world.rules) {
+    for impact in world.shots.fly(&world.players, world.tick, &world.rules) {
         match impact {
             Impact::Hit(hit) => world.hits.push(hit),
             Impact::Heal(id, amount) => heal(world, id, amount),
+            Impact::Event(id, event) => world.queue.push_back((id, event)),
         }
     }
     for hit in take(&mut world.hits) {
@@ -57,7 +58,9 @@ fn apply(world: &mut World, hit: Hit) {
     }
     let frontal = turn_between(direction(victim.published().facing), -hit.way).abs()
         <= tuning.melee.shield_arc.to_radians() / 2.0;
-    if victim.published().is_guarding(tuning) && hit.way != Vec2::ZERO && frontal {
+    let attack = hit.attack.map(|id| &tuning.attack[id]);
+    let underfoot = attack.is_some_and(|attack| attack.kind == AttackKind::Area);
+    if victim.published().is_guarding(tuning) && hit.way != Vec2::ZERO && frontal && !underfoot {
         moves::stop_waiting(world, hit.victim);
         return world.queue.push_back((hit.victim, Event::Block));
     }
@@ -77,10 +80,21 @@ fn apply(world: &mut World, hit: Hit) {
     }
     if spiked {
         world.schedule(hit.victim, Effect::Spike, tuning.onset.spike);
-    } else if hit.knockback > 0.0 {
+    } else if hit.knockback != 0.0 {
         world.schedule(hit.victim, Effect::Knockback(hit.way * hit.knockback), tuning.onset.knockback);
     }
     if let Some(slow) = slow {
         world.schedule(hit.victim, slow, tuning.onset.slow);
+    }
+    let Some(attack) = attack else { return };
+    if attack.slow > 0.0 {
+        world.schedule(
+            hit.victim,
+            Effect::Slow(Slow { share: attack.slow, ticks: attack.slow_time.ticks() }),
+            tuning.onset.slow,
+        );
+    }
+    if attack.stun.ticks() > 0 && !spiked {
+        world.schedule(hit.victim, Effect::Stun(attack.stun.ticks()), tuning.onset.stun);
     }
 }

@@ -8,7 +8,7 @@ use super::world::World;
 use super::{modes, spawn};
 use crate::math::Vec3;
 use crate::rules::Rules;
-use crate::tuning::Retune;
+use crate::tuning::{PartId, Retune};
 
 pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
     let old = replace(&mut world.rules, Arc::clone(&new));
@@ -21,7 +21,6 @@ pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
         } else {
             player.timeline.outdated.push_back((world.tick, Arc::clone(&old)));
         }
-        player.vitals.retune(player.hunter.kit, retune);
         if let Some(bleeding) = &mut player.bleeding {
             retune.timer(&mut bleeding.left, |tuning| tuning.rounds.bleed_out.ticks());
         }
@@ -34,16 +33,18 @@ pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
             _ => {}
         }
         player.publish(player.timeline.published, world.tick, &new);
+        player.profile.kit = player.published().kit;
+        player.vitals.retune(player.profile.kit, retune);
         player.home = player.home.and_then(|home| moved_home(home, &old, &new));
         player.interventions.add(Cause::RuleChange);
     }
 
-    for id in world.ids(|player| new.tuning.hunter[player.next_kit].npc && !old.tuning.hunter[player.next_kit].npc) {
+    let is_lost = |kit: PartId| new.tuning.hunter.get(kit).is_none();
+    let is_taken = |kit: PartId| new.tuning.hunter[kit].npc && !old.tuning.hunter[kit].npc;
+    // Dummies and grunts have homes, and stay what they are.
+    for id in world.ids(|player| is_lost(player.next_kit) || (is_taken(player.next_kit) && player.home.is_none())) {
         let kit = world.rarest_hunter(world.players[&id].profile.team);
-        // Dummies and grunts have homes, and stay what they are.
-        if let Some(player) = world.players.get_mut(&id).filter(|player| player.home.is_none()) {
-            spawn::choose_hunter(player, kit);
-        }
+        world.players.entry(id).and_modify(|player| spawn::choose_hunter(player, kit));
     }
     if old.arena.layout != new.arena.layout {
         for id in world.ids(|_| true) {

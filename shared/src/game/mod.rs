@@ -33,6 +33,7 @@ pub use self::shots::Hit;
 pub use self::state::{Circle, MatchMode, MatchState, Phase, Winner};
 pub use self::timeline::LateStep;
 use self::world::World;
+use crate::combat::Area;
 use crate::event::{Event, PlayerId};
 use crate::hunter::Hunter;
 use crate::input::Input;
@@ -122,6 +123,11 @@ impl Match {
     /// For each of the last tick's hits on a victim that was behind cover by then, how far it had gone since it was seen.
     pub fn hits_past_cover(&self) -> &[f32] {
         &self.world.past_cover
+    }
+
+    /// The areas that lie in the arena.
+    pub fn areas(&self) -> impl Iterator<Item = Area> + Clone {
+        self.world.shots.areas(&self.world.rules.tuning)
     }
 
     /// The commands that came before the last tick.

@@ -48,7 +48,7 @@ fn play(world: &mut World, id: PlayerId, inputs: impl Iterator<Item = Input>) {
         player.timeline.outdated.retain(|(last, _)| *last > tick);
         for event in &events {
             if let Event::Strike(strike) = event {
-                shots.fire(player, *strike, &rules.tuning);
+                shots.fire(player, *strike, *now, &rules.tuning);
             }
             queue.push_back((id, *event));
         }

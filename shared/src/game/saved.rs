@@ -38,15 +38,13 @@ pub(super) fn read(text: &str, rules: Arc<Rules>) -> Result<World, String> {
 fn is_playable(player: &Player, world: &World) -> bool {
     let (tuning, timeline) = (&world.rules.tuning, &player.timeline);
     let Some(played) = world.tick.checked_sub(player.behind().into()) else { return false };
-    timeline
-        .outdated
-        .iter()
-        .all(|(last, old)| (played + 1..=world.tick).contains(last) && old.tuning.has_parts_of(tuning))
+    let its_rules = timeline.rules_at(played.saturating_add(1), &world.rules);
+    timeline.outdated.iter().all(|(last, _)| (played + 1..=world.tick).contains(last))
         && timeline.outdated.iter().is_sorted_by_key(|(last, _)| *last)
         && player.behind() <= MAX_WAIT_TICKS
-        && player.hunter.is_sound(tuning)
+        && player.hunter.is_sound(&its_rules.tuning)
         && player.published().is_sound(tuning)
-        && player.hunter.fits(timeline.rules_at(played.saturating_add(1), &world.rules))
+        && player.hunter.fits(its_rules)
         && player.scheduled.iter().all(|scheduled| scheduled.effect.is_sound(tuning))
 }
 

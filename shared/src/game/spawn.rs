@@ -54,12 +54,12 @@ fn announce(player: &mut Player, spawn: NextSpawn) {
 
 fn choose_place(world: &World, player: &Player) -> Vec3 {
     let mut rng = Pcg32::seed_from_u64(world.seed ^ u64::from(world.tick) << 8 ^ u64::from(player.id()));
-    let (profile, spawns) = (&player.profile, &world.rules.arena.layout.spawn);
-    let has_own = profile.team.is_some() && spawns.iter().any(|spawn| spawn.team == profile.team);
+    let (profile, spawns) = (&player.profile, world.rules.spawns_for(player.next_kit));
+    let has_own = profile.team.is_some() && spawns.clone().any(|spawn| spawn.team == profile.team);
     let enemies = world.players.values().filter(|other| profile.is_enemy(&other.profile));
     let threats =
         enemies.filter_map(|enemy| enemy.next_spawn().or(enemy.is_standing().then_some(enemy.published().pos)));
-    let scored = spawns.iter().filter(|spawn| !has_own || spawn.team == profile.team).map(|spawn| {
+    let scored = spawns.filter(|spawn| !has_own || spawn.team == profile.team).map(|spawn| {
         let room = threats.clone().map(|threat| threat.distance(spawn.at.get())).fold(SAFE_DISTANCE, f32::min);
         (room + rng.random_range(0.0..SAFE_DISTANCE / 4.0), spawn.at.get())
     });

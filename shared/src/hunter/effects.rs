@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::lasting::Slow;
 use crate::event::PlayerId;
 use crate::math::{Vec2, Vec3, is_modest};
 use crate::time::Tick;
@@ -28,6 +29,9 @@ pub enum Effect {
         at: Vec3,
         vel: Vec3,
     },
+    Slow(Slow),
+    /// For this many ticks.
+    Stun(u16),
 }
 
 impl Effect {
@@ -37,8 +41,9 @@ impl Effect {
             Effect::Spawn { kit, at, vel } => {
                 tuning.hunter.get(kit).is_some() && is_modest(at.to_array()) && is_modest(vel.to_array())
             }
+            Effect::Slow(slow) => slow.is_sound(),
             Effect::MinorSlow | Effect::MajorSlow | Effect::Spike | Effect::Charge(_) => true,
-            Effect::Down | Effect::Revive | Effect::Death { .. } => true,
+            Effect::Stun(_) | Effect::Down | Effect::Revive | Effect::Death { .. } => true,
         }
     }
 }

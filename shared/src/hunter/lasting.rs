@@ -13,6 +13,52 @@ pub struct Slows {
     pub major: u16,
     pub attack: u16,
     pub recovery: u16,
+    /// By others' attacks. With two, a short strong slow does not wipe out a long weak one.
+    #[serde(default)]
+    pub(crate) imposed: [Slow; 2],
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Slow {
+    /// Of the run speed.
+    pub share: f32,
+    pub ticks: u16,
+}
+
+impl Slow {
+    pub(crate) fn is_sound(&self) -> bool {
+        (0.0..=1.0).contains(&self.share)
+    }
+}
+
+impl Slows {
+    pub fn imposed_share(&self) -> f32 {
+        self.imposed.iter().fold(0.0, |strongest, slow| slow.share.max(strongest))
+    }
+
+    /// Whether a hit, and not the hunter's own doing, has it slowed.
+    pub fn is_from_a_hit(&self) -> bool {
+        self.minor > 0 || self.major > 0 || self.imposed_share() > 0.0
+    }
+
+    /// Of the two and the new one, keeps the strongest and the longest.
+    pub(crate) fn impose(&mut self, new: Slow) {
+        let all = [self.imposed[0], self.imposed[1], new];
+        let strongest = all.into_iter().max_by_key(|slow| (slow.share.to_bits(), slow.ticks));
+        let longest = all.into_iter().max_by_key(|slow| (slow.ticks, slow.share.to_bits()));
+        self.imposed = [strongest, longest].map(Option::unwrap_or_default);
+    }
+
+    pub(crate) fn tick(&mut self) {
+        for timer in [&mut self.minor, &mut self.major, &mut self.attack, &mut self.recovery] {
+            count_down(timer);
+        }
+        for slow in &mut self.imposed {
+            if count_down(&mut slow.ticks) {
+                slow.share = 0.0;
+            }
+        }
+    }
 }
 
 /// The glider's counts since the last footing. They outlive a closed glider, so flicking it restarts nothing.

@@ -16,15 +16,16 @@ pub(crate) use self::arms::ActiveAttack;
 pub use self::arms::{Arms, Slot};
 pub use self::effects::{Effect, NextSpawn, ScheduledEffect};
 pub use self::fields::{Fields, fingerprint};
-pub use self::lasting::{Cursor, Flight, Pod, RailLock, Slows};
+pub use self::lasting::{Cursor, Flight, Pod, RailLock, Slow, Slows};
 pub(crate) use self::mode::MantlePhase;
 pub use self::mode::{Air, Dashing, Glide, Grind, Mantling, Mode, Sliding, Stance};
+use crate::body::Body;
 use crate::event::Cue;
 use crate::input::Buttons;
 use crate::math::{Vec3, Vec3Swizzles, is_modest};
 use crate::rules::Rules;
 use crate::time::Tick;
-use crate::tuning::{Dash, PartId, Tuning};
+use crate::tuning::{Dash, Moves, PartId, Tuning};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -74,8 +75,16 @@ impl Hunter {
         self.vel.xz().length()
     }
 
+    pub fn moves<'a>(&self, tuning: &'a Tuning) -> &'a Moves {
+        &tuning.hunter[self.kit].moves
+    }
+
+    pub fn body<'a>(&self, rules: &'a Rules) -> Body<'a> {
+        Body::new(&rules.arena, self.moves(&rules.tuning), self.low)
+    }
+
     pub fn height(&self, tuning: &Tuning) -> f32 {
-        if self.low { tuning.body.low_height } else { tuning.body.height }
+        self.moves(tuning).body.height_when(self.low)
     }
 
     pub fn dash<'a>(&self, tuning: &'a Tuning) -> Option<&'a Dash> {
@@ -102,6 +111,7 @@ impl Hunter {
             (self.slows.attack > 0, tuning.hunter[self.kit].attack_slow),
             (self.slows.recovery > 0, self.dash(tuning).map_or(0.0, |dash| dash.recovery_slow)),
             (self.is_guarding(tuning), tuning.melee.shield_slow),
+            (true, self.slows.imposed_share()),
         ];
         slows.into_iter().filter(|(active, _)| *active).fold(0.0, |strongest, (_, share)| share.max(strongest))
     }
@@ -111,9 +121,10 @@ impl Hunter {
         self.cues[Cue::Teleport as usize]
     }
 
-    /// Whether the dash or the rail that the hunter is on exists under these rules.
+    /// Whether these rules have the hunter's kit, and the dash or the rail that it is on.
     pub fn fits(&self, rules: &Rules) -> bool {
         match self.mode {
+            _ if rules.tuning.hunter.get(self.kit).is_none() => false,
             Mode::Dash(_) => self.dash(&rules.tuning).is_some(),
             Mode::Grind(grind) => usize::from(grind.rail) < rules.arena.rails.len(),
             _ => true,
@@ -129,6 +140,7 @@ impl Hunter {
             && is_modest(
                 self.cursor.iter().flat_map(|cursor| [cursor.offset, cursor.run]).flat_map(|way| way.to_array()),
             )
+            && self.slows.imposed.iter().all(Slow::is_sound)
             && self.mode.is_sound()
             && self.arms.is_sound(tuning)
             && self.next_spawn.is_none_or(|spawn| spawn.effect().is_sound(tuning))

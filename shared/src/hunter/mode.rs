@@ -5,7 +5,7 @@ use strum::{FromRepr, IntoStaticStr};
 
 use crate::arena::RailId;
 use crate::math::{Vec2, is_modest};
-use crate::tuning::Tuning;
+use crate::tuning::Moves;
 
 /// What moves the hunter. Each mode holds its own timers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub enum Mode {
     Spiked,
     Stunned {
         left: u16,
+        /// By an attack, and not by the landing of a spike.
+        #[serde(default)]
+        by_attack: bool,
     },
     Downed {
         carried: bool,
@@ -100,16 +103,16 @@ pub struct Air {
 }
 
 impl Air {
-    pub fn new(tuning: &Tuning) -> Self {
-        Self { fade: tuning.motor.air_fade.ticks(), ..Self::default() }
+    pub fn new(moves: &Moves) -> Self {
+        Self { fade: moves.motor.air_fade.ticks(), ..Self::default() }
     }
 
-    pub(crate) fn off_ledge(tuning: &Tuning) -> Self {
-        Self { coyote: tuning.jump.coyote_ticks.get(), ..Self::new(tuning) }
+    pub(crate) fn off_ledge(moves: &Moves) -> Self {
+        Self { coyote: moves.jump.coyote_ticks.get(), ..Self::new(moves) }
     }
 
-    pub(crate) fn jumping(tuning: &Tuning) -> Self {
-        Self { light: tuning.jump.light_ticks.get(), ..Self::new(tuning) }
+    pub(crate) fn jumping(moves: &Moves) -> Self {
+        Self { light: moves.jump.light_ticks.get(), ..Self::new(moves) }
     }
 }
 

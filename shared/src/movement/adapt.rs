@@ -2,15 +2,28 @@
 //! the new rules.
 
 use crate::body::Body;
-use crate::hunter::{Air, Grind, Hunter, Mode, Slot};
+use crate::hunter::{Air, Arms, Grind, Hunter, Mode, Slot};
 use crate::math::Vec3;
 use crate::rules::Rules;
 use crate::tuning::{DashKind, Retune, Tuning};
 
 impl Hunter {
     pub fn change_rules(&mut self, old: &Rules, new: &Rules) {
+        self.replace_lost_parts(&new.tuning);
         self.retime(Retune { old: &old.tuning, new: &new.tuning });
         self.adapt(new);
+    }
+
+    /// A hunter whose kit has been removed goes on as the first that can be played, with everything ready.
+    fn replace_lost_parts(&mut self, tuning: &Tuning) {
+        let first = tuning.playable().next().unwrap_or_default();
+        if tuning.hunter.get(self.kit).is_none() {
+            *self = Hunter { kit: first, arms: Arms::default(), dash_cooldown: 0, pod: None, ..*self };
+        }
+        if let Some(spawn) = self.next_spawn.as_mut().filter(|spawn| tuning.hunter.get(spawn.kit).is_none()) {
+            spawn.kit = first;
+        }
+        self.arms.action.take_if(|action| tuning.attack.get(action.attack).is_none());
     }
 
     /// Has each running timer end when it would have, had it been started under the new tuning.
@@ -29,15 +42,17 @@ impl Hunter {
         retune.timer(&mut self.slows.attack, |tuning| tuning.combat.attack_slow.ticks());
         retune
             .timer(&mut self.slows.recovery, |tuning| before.dash(tuning).map_or(0, |dash| dash.recovery_ticks.get()));
-        retune.timer(&mut self.rail_lock.left, |tuning| tuning.rail.lockout_ticks.get());
+        retune.timer(&mut self.rail_lock.left, |tuning| before.moves(tuning).rail.lockout_ticks.get());
         if let Some(pod) = &mut self.pod {
-            retune.timer(&mut pod.life, |tuning| tuning.telepod.life.ticks());
+            retune.timer(&mut pod.life, |tuning| before.moves(tuning).telepod.life.ticks());
         }
         match &mut self.mode {
-            Mode::Air(air) => retune.timer(&mut air.fade, |tuning| tuning.motor.air_fade.ticks()),
-            Mode::Glide(glide) => retune.timer(&mut glide.lift, |tuning| tuning.glider.lift_ticks.get()),
-            Mode::Grind(grind) => retune.timer(&mut grind.hop, |tuning| tuning.rail.switchback_ticks.get()),
-            Mode::Stunned { left } => retune.timer(left, |tuning| tuning.spike.stun.ticks()),
+            Mode::Air(air) => retune.timer(&mut air.fade, |tuning| before.moves(tuning).motor.air_fade.ticks()),
+            Mode::Glide(glide) => retune.timer(&mut glide.lift, |tuning| before.moves(tuning).glider.lift_ticks.get()),
+            Mode::Grind(grind) => {
+                retune.timer(&mut grind.hop, |tuning| before.moves(tuning).rail.switchback_ticks.get())
+            }
+            Mode::Stunned { left, by_attack: false } => retune.timer(left, |tuning| tuning.spike.stun.ticks()),
             _ => {}
         }
     }
@@ -45,20 +60,22 @@ impl Hunter {
     /// Fits the hunter to the rules: off a rail that has moved, out of a dash that is gone, clear of a new wall.
     pub fn adapt(&mut self, rules: &Rules) {
         let Rules { tuning, arena } = rules;
+        self.replace_lost_parts(tuning);
+        let moves = self.moves(tuning);
         let derailed = |grind: Grind| {
             arena.rails[usize::from(grind.rail)].at(grind.distance).position.distance(self.pos)
-                > tuning.rail.assist_height + tuning.rail.assist_width
+                > moves.rail.assist_height + moves.rail.assist_width
         };
         if !self.fits(rules) || matches!(self.mode, Mode::Grind(grind) if derailed(grind)) {
-            self.mode = Mode::Air(Air::new(tuning));
+            self.mode = Mode::Air(Air::new(moves));
         }
-        self.pos = Body::new(arena, tuning, self.low).freed(self.pos);
+        self.pos = Body::new(arena, moves, self.low).freed(self.pos);
         self.arms.charge = self.arms.charge.min(tuning.melee.max_charge.get());
         if self.dash(tuning).is_none_or(|dash| dash.kind != DashKind::Teledash) {
             self.cursor = None;
         }
         if let Some(pod) = &mut self.pod {
-            let body = Body::new(arena, tuning, pod.low);
+            let body = Body::new(arena, moves, pod.low);
             if !body.fits(pod.pos) {
                 self.pod = None;
             } else if pod.has_landed() && !body.has_footing(pod.pos) {

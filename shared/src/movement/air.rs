@@ -2,7 +2,7 @@
 
 use super::{gravity, mantle, motor};
 use crate::context::Step;
-use crate::hunter::{Air, Mode};
+use crate::hunter::{Air, Flight, Mode};
 use crate::input::Buttons;
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height};
 use crate::time::{DT, count_down};
@@ -11,7 +11,7 @@ pub(super) fn fall(step: &mut Step, mut air: Air) {
     steer(step, air);
     let (body, speed) = (step.body(), step.hunter.ground_speed());
     let light = step.held(Buttons::JUMP) || air.light > 0;
-    let rise = gravity::pull(&mut step.hunter.vel, &step.tuning.gravity, step.kit.fall, light);
+    let rise = gravity::pull(&mut step.hunter.vel, &step.moves.gravity, step.kit.fall, light);
     let moved = body.fly(&mut step.hunter.pos, &mut step.hunter.vel, rise);
 
     for timer in [&mut air.light, &mut air.coyote, &mut air.rail_coyote, &mut air.fade] {
@@ -37,7 +37,7 @@ fn steer(step: &mut Step, air: Air) {
         vel = vel.clamp_length_max(top);
     }
     if step.wish != Vec2::ZERO {
-        vel = vel.move_towards(step.wish * top, step.tuning.motor.air_control * free * DT);
+        vel = vel.move_towards(step.wish * top, step.moves.motor.air_control * free * DT);
     }
     motor::head(step, step.wish);
     step.hunter.vel = at_height(vel, step.hunter.vel.y);
@@ -49,15 +49,25 @@ pub(super) fn plunge(step: &mut Step) {
     step.hunter.vel = Vec3::NEG_Y * spike.speed;
     if step.body().fly(&mut step.hunter.pos, &mut step.hunter.vel, -spike.speed * DT).supported {
         step.land();
-        step.hunter.mode = Mode::Stunned { left: spike.stun.ticks() };
+        step.hunter.mode = Mode::Stunned { left: spike.stun.ticks(), by_attack: false };
     }
 }
 
 /// A stunned or downed hunter only falls.
 pub(super) fn slump(step: &mut Step) {
-    let rise = gravity::pull_heavy(&mut step.hunter.vel, &step.tuning.gravity);
-    step.body().fly(&mut step.hunter.pos, &mut step.hunter.vel, rise);
-    if let Mode::Stunned { left } = step.hunter.mode {
-        step.hunter.mode = if left > 1 { Mode::Stunned { left: left - 1 } } else { Mode::Ground };
+    let rise = gravity::pull_heavy(&mut step.hunter.vel, &step.moves.gravity);
+    let supported = step.body().fly(&mut step.hunter.pos, &mut step.hunter.vel, rise).supported;
+    if supported {
+        step.hunter.vel = Vec3::ZERO;
+    }
+    if let Mode::Stunned { left, by_attack } = step.hunter.mode {
+        if supported {
+            step.hunter.flight = Flight::default();
+        }
+        step.hunter.mode = match left {
+            2.. => Mode::Stunned { left: left - 1, by_attack },
+            _ if supported => Mode::Ground,
+            _ => Mode::Air(Air::new(step.moves)),
+        };
     }
 }

@@ -58,7 +58,7 @@ pub(super) fn expire(step: &mut Step) {
     if dashing.tick >= dash.duration.ticks() {
         step.hunter.slows.recovery = dash.recovery_ticks.get();
         step.hunter.flight.renew_momentum();
-        step.hunter.mode = if dashing.grounded { Mode::Ground } else { Mode::Air(Air::new(step.tuning)) };
+        step.hunter.mode = if dashing.grounded { Mode::Ground } else { Mode::Air(Air::new(step.moves)) };
     }
 }
 

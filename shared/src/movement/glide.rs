@@ -20,7 +20,7 @@ pub(super) fn open(step: &mut Step) -> bool {
 
 /// Makes a glider that has just opened rise off the ground.
 pub(super) fn lift_off(step: &mut Step) {
-    step.hunter.mode = Mode::Glide(Glide { lift: step.tuning.glider.lift_ticks.get(), ..Glide::default() });
+    step.hunter.mode = Mode::Glide(Glide { lift: step.moves.glider.lift_ticks.get(), ..Glide::default() });
 }
 
 pub(super) fn release(step: &mut Step) {
@@ -30,7 +30,7 @@ pub(super) fn release(step: &mut Step) {
             // Or closing the glider would throw the hunter higher than the lift goes.
             step.hunter.vel.y = 0.0;
         }
-        step.hunter.mode = Mode::Air(Air::new(step.tuning));
+        step.hunter.mode = Mode::Air(Air::new(step.moves));
     }
 }
 
@@ -52,12 +52,12 @@ pub(super) fn fly(step: &mut Step, mut glide: Glide) {
 }
 
 fn has_fuel(step: &Step) -> bool {
-    step.hunter.flight.fuel_used < step.tuning.glider.fuel.ticks()
+    step.hunter.flight.fuel_used < step.moves.glider.fuel.ticks()
 }
 
 /// The level velocity after one tick of steering, thrust and fade.
 fn steer(step: &mut Step, aim: Vec2) -> Vec2 {
-    let (glider, flight) = (&step.tuning.glider, &mut step.hunter.flight);
+    let (glider, flight) = (&step.moves.glider, &mut step.hunter.flight);
     let vel = step.hunter.vel.xz();
     let (way, mut speed) = (vel.try_normalize().unwrap_or(aim), vel.length());
 
@@ -81,7 +81,7 @@ fn steer(step: &mut Step, aim: Vec2) -> Vec2 {
 
 /// Rises by the whole lift over its ticks, slowing as it goes.
 fn lift(step: &mut Step, glide: &mut Glide) -> f32 {
-    let (height, ticks) = (step.tuning.glider.lift, step.tuning.glider.lift_ticks.0);
+    let (height, ticks) = (step.moves.glider.lift, step.moves.glider.lift_ticks.0);
     let share = |left: u16| f32::from(left) * 2.0 / (ticks * (ticks + 1.0));
     let rise = height * share(glide.lift);
     glide.lift -= 1;
@@ -91,7 +91,7 @@ fn lift(step: &mut Step, glide: &mut Glide) -> f32 {
 
 /// Eases toward the sink rate, or follows the soft ceiling's pull. Returns the tick's rise.
 fn descend(step: &mut Step, glide: &mut Glide) -> f32 {
-    let (glider, ceiling, before) = (&step.tuning.glider, &step.tuning.ceiling, step.hunter.vel.y);
+    let (glider, ceiling, before) = (&step.moves.glider, &step.moves.ceiling, step.hunter.vel.y);
     let above = step.hunter.pos.y - step.arena.layout.soft_ceiling;
     let pulled = above > 0.0 && step.hunter.flight.above_ceiling >= ceiling.delay.ticks();
 
@@ -100,7 +100,7 @@ fn descend(step: &mut Step, glide: &mut Glide) -> f32 {
     } else {
         let eased = lerp(before, -glider.sink, glider.ease * DT);
         // On the way up the glider weighs at least what a held jump does, so opening it gains no height.
-        if before > 0.0 { eased.min(before - step.tuning.gravity.light * DT) } else { eased }
+        if before > 0.0 { eased.min(before - step.moves.gravity.light * DT) } else { eased }
     };
     let rise = (before + step.hunter.vel.y) / 2.0 * DT;
 
@@ -116,7 +116,7 @@ fn descend(step: &mut Step, glide: &mut Glide) -> f32 {
 
 /// Turns the metres that the ceiling pulled into forward speed, which starts to fade when the pull ends.
 fn swoop(step: &mut Step, pulled: f32) {
-    let (ceiling, vel) = (&step.tuning.ceiling, step.hunter.vel.xz());
+    let (ceiling, vel) = (&step.moves.ceiling, step.hunter.vel.xz());
     let gain = (pulled * ceiling.swoop).min(ceiling.swoop_speed - vel.length()).max(0.0);
     step.hunter.vel += at_height(vel.normalize_or_zero() * gain, 0.0);
     step.hunter.flight.momentum = 1;

@@ -45,8 +45,8 @@ pub(super) fn use_buffer(step: &mut Step) {
 
 fn take_off(step: &mut Step) {
     step.hunter.jump_buffer = 0;
-    step.hunter.vel.y = step.tuning.jump.speed;
-    step.hunter.mode = Mode::Air(Air::jumping(step.tuning));
+    step.hunter.vel.y = step.moves.jump.speed;
+    step.hunter.mode = Mode::Air(Air::jumping(step.moves));
     step.emit(Event::Jump);
 }
 
@@ -64,7 +64,7 @@ fn press_in_air(step: &mut Step) {
 
 /// The tick of the press, and the buffer's ticks after it.
 fn buffer_ticks(step: &Step) -> u16 {
-    step.tuning.jump.buffer_ticks.get() + 1
+    step.moves.jump.buffer_ticks.get() + 1
 }
 
 /// Plays a copy of the hunter ahead with this move held, through any mantle.

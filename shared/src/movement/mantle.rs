@@ -14,8 +14,8 @@ const PUSH: f32 = 0.5;
 pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) {
     let push = push.normalize_or_zero();
     let Some(wall) = wall.filter(|wall| push.dot(-*wall) > PUSH) else { return };
-    let (tuning, body, pos) = (&step.tuning.mantle, step.body(), step.hunter.pos);
-    let over = pos - at_height(wall, 0.0) * step.tuning.body.radius * 1.25;
+    let (tuning, body, pos) = (&step.moves.mantle, step.body(), step.hunter.pos);
+    let over = pos - at_height(wall, 0.0) * step.moves.body.radius * 1.25;
     let Some(ledge) = body.floor(over, tuning.reach, 0.0) else { return };
     if !body.fits(over.with_y(ledge)) || !body.can_rise(pos, ledge) {
         return;
@@ -32,7 +32,7 @@ pub(super) fn grab(step: &mut Step, wall: Option<Vec2>, push: Vec2, speed: f32) 
 
 /// A mantle sets its own path, whatever is held.
 pub(super) fn climb(step: &mut Step, mut mantling: Mantling) {
-    let (tuning, gravity, body) = (&step.tuning.mantle, &step.tuning.gravity, step.body());
+    let (tuning, gravity, body) = (&step.moves.mantle, &step.moves.gravity, step.body());
     let (pos, vel) = (&mut step.hunter.pos, &mut step.hunter.vel);
     let to_peak = (mantling.peak - pos.y).max(0.0);
     if mantling.phase == MantlePhase::Pause(0) {
@@ -68,6 +68,6 @@ pub(super) fn climb(step: &mut Step, mut mantling: Mantling) {
     if !paused && moved.supported {
         step.land();
     } else if !paused && missed {
-        step.hunter.mode = Mode::Air(Air::new(step.tuning));
+        step.hunter.mode = Mode::Air(Air::new(step.moves));
     }
 }

@@ -11,17 +11,17 @@ pub(super) fn run(step: &mut Step) {
 
 /// The run's speed before slows.
 pub(super) fn top_speed(step: &Step) -> f32 {
-    let sprint = &step.tuning.sprint;
+    let sprint = &step.moves.sprint;
     if step.kit.sprints && step.hunter.steady >= sprint.after.ticks() {
         sprint.speed
     } else {
-        step.tuning.motor.run_speed
+        step.moves.motor.run_speed
     }
 }
 
 /// One tick on the ground, toward `wish` times `speed`, less any slow.
 pub(super) fn drive(step: &mut Step, wish: Vec2, speed: f32) {
-    let motor = &step.tuning.motor;
+    let motor = &step.moves.motor;
     let speed = speed * (1.0 - step.hunter.slow(step.tuning));
     let (vel, target) = (step.hunter.vel.xz(), wish * speed);
     let vel = if vel.dot(wish) < 0.0 && turn_between(vel, wish).abs() >= motor.reversal.to_radians() {
@@ -36,7 +36,7 @@ pub(super) fn drive(step: &mut Step, wish: Vec2, speed: f32) {
 
     step.hunter.vel = at_height(vel, 0.0);
     if !step.body().walk(&mut step.hunter.pos, &mut step.hunter.vel).supported {
-        step.hunter.mode = Mode::Air(Air::off_ledge(step.tuning));
+        step.hunter.mode = Mode::Air(Air::off_ledge(step.moves));
     }
 }
 
@@ -48,13 +48,13 @@ pub(super) fn head(step: &mut Step, way: Vec2) {
 }
 
 pub(crate) fn turn(step: &mut Step) {
-    let limit = step.tuning.motor.turn_rate.to_radians() * DT;
+    let limit = step.moves.motor.turn_rate.to_radians() * DT;
     step.hunter.facing = turn_toward(step.hunter.facing, step.hunter.heading, limit);
 }
 
 /// Counts the steady running that leads to a sprint. Only running adds to it, but any mode can end it.
 pub(super) fn keep_stride(step: &mut Step) {
-    let (sprint, vel) = (&step.tuning.sprint, step.hunter.vel.xz());
+    let (sprint, vel) = (&step.moves.sprint, step.hunter.vel.xz());
     let steady = step.kit.sprints
         && step.hunter.in_control()
         && step.wish.length_squared() > 0.8

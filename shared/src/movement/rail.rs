@@ -28,9 +28,9 @@ impl Grind {
 pub(super) fn catch(step: &mut Step) {
     let mode = step.hunter.mode;
     let reach = match mode {
-        Mode::Ground => step.tuning.rail.ground_trigger,
+        Mode::Ground => step.moves.rail.ground_trigger,
         Mode::Air(_) if step.held(Buttons::JUMP) && assist(step) => return,
-        Mode::Air(_) | Mode::Glide(_) => step.tuning.rail.air_trigger,
+        Mode::Air(_) | Mode::Glide(_) => step.moves.rail.air_trigger,
         _ => return,
     };
     attach(step, reach, |_| true);
@@ -38,7 +38,7 @@ pub(super) fn catch(step: &mut Step) {
 
 /// Attaches a descending hunter to a rail a little way below.
 pub(super) fn assist(step: &mut Step) -> bool {
-    let (tuning, pos) = (&step.tuning.rail, step.hunter.pos);
+    let (tuning, pos) = (&step.moves.rail, step.hunter.pos);
     let below = |place: &RailPoint| {
         (0.0..=tuning.assist_height).contains(&(pos.y - place.position.y))
             && pos.xz().distance(place.position.xz()) <= tuning.assist_width
@@ -47,9 +47,9 @@ pub(super) fn assist(step: &mut Step) -> bool {
 }
 
 fn attach(step: &mut Step, reach: f32, within: impl Fn(&RailPoint) -> bool) -> bool {
-    let (tuning, hunter) = (&step.tuning.rail, &mut *step.hunter);
+    let (tuning, hunter) = (&step.moves.rail, &mut *step.hunter);
     let unlocked = |id: RailId| hunter.rail_lock.left == 0 || hunter.rail_lock.rail != id;
-    let ankles = hunter.pos + Vec3::Y * step.tuning.body.radius;
+    let ankles = hunter.pos + Vec3::Y * step.moves.body.radius;
     let in_the_open = |place: &RailPoint| step.arena.cast(ankles, place.position + Vec3::Y * EMBEDDED).is_none();
     let catches = |id: RailId, place: &RailPoint| unlocked(id) && within(place) && in_the_open(place);
     let Some((id, place)) = step.arena.nearest_rail(hunter.pos, reach, catches) else { return false };
@@ -68,7 +68,7 @@ fn attach(step: &mut Step, reach: f32, within: impl Fn(&RailPoint) -> bool) -> b
 }
 
 pub(super) fn ride(step: &mut Step, mut grind: Grind) {
-    let (tuning, rail) = (&step.tuning.rail, &step.arena.rails[usize::from(grind.rail)]);
+    let (tuning, rail) = (&step.moves.rail, &step.arena.rails[usize::from(grind.rail)]);
     let boosting = step.held(Buttons::JUMP);
     if boosting && !grind.boosting {
         step.emit(Event::RailBoost);
@@ -103,9 +103,9 @@ pub(super) fn ride(step: &mut Step, mut grind: Grind) {
     step.hunter.mode = Mode::Grind(grind);
     motor::head(step, step.hunter.vel.xz());
 
-    let blocked = step.hunter.pos.distance(target) > step.tuning.body.radius;
+    let blocked = step.hunter.pos.distance(target) > step.moves.body.radius;
     if blocked || rail.left(grind.distance, grind.forward) <= 0.0 {
-        let mut air = Air::new(step.tuning);
+        let mut air = Air::new(step.moves);
         if blocked {
             step.hunter.vel = Vec3::ZERO;
         } else {
@@ -122,7 +122,7 @@ pub(super) fn release(step: &mut Step) {
     if !step.released(Buttons::JUMP) {
         return;
     }
-    let (tuning, vel) = (&step.tuning.rail, step.hunter.vel.xz());
+    let (tuning, vel) = (&step.moves.rail, step.hunter.vel.xz());
     match step.hunter.mode {
         Mode::Grind(grind) if grind.is_hopping() => {}
         Mode::Grind(grind)
@@ -139,10 +139,10 @@ pub(super) fn release(step: &mut Step) {
 }
 
 fn leap(step: &mut Step, speed: f32) {
-    let (tuning, aim) = (&step.tuning.rail, step.aim());
+    let (tuning, aim) = (&step.moves.rail, step.aim());
     let along = step.hunter.vel.xz().normalize_or_zero().dot(aim);
     let share = lerp(tuning.leap_side, if along > 0.0 { 1.0 } else { tuning.leap_back }, along.abs());
-    let mut air = Air::jumping(step.tuning);
+    let mut air = Air::jumping(step.moves);
     air.keeps_speed = true;
     let_go(step);
     motor::head(step, aim);
@@ -154,6 +154,6 @@ fn leap(step: &mut Step, speed: f32) {
 /// Locks out the rail being ridden, if any. The caller sets the next mode.
 pub(crate) fn let_go(step: &mut Step) {
     if let Mode::Grind(grind) = step.hunter.mode {
-        step.hunter.rail_lock = RailLock { rail: grind.rail, left: step.tuning.rail.lockout_ticks.get() };
+        step.hunter.rail_lock = RailLock { rail: grind.rail, left: step.moves.rail.lockout_ticks.get() };
     }
 }

@@ -20,7 +20,7 @@ impl Cursor {
 }
 
 pub(super) fn show_cursor(step: &mut Step) {
-    let tuning = &step.tuning.teledash;
+    let tuning = &step.moves.teledash;
     let run = (step.hunter.vel.xz() / motor::top_speed(step)).clamp_length_max(1.0);
     let offset = step.aim() * tuning.start.min(tuning.range);
     step.hunter.cursor = Some(Cursor { offset, run, run_left: tuning.run_ticks.get() });
@@ -29,11 +29,11 @@ pub(super) fn show_cursor(step: &mut Step) {
 /// While the cursor shows, the move steers it and not the hunter.
 pub(super) fn steer(step: &mut Step) {
     let Some(mut cursor) = step.hunter.cursor.take() else { return };
-    let tuning = &step.tuning.teledash;
+    let tuning = &step.moves.teledash;
     if !step.held(Buttons::DASH) {
         return go(step, cursor);
     }
-    let chest = step.hunter.pos + at_height(cursor.offset, step.tuning.body.height / 2.0);
+    let chest = step.hunter.pos + at_height(cursor.offset, step.moves.body.height / 2.0);
     let in_terrain = step.arena.deepest_contact(chest, 0.02, 0.01).is_some();
     let speed = tuning.cursor_speed * if in_terrain { tuning.terrain_factor } else { 1.0 };
     cursor.offset = (cursor.offset + step.wish * speed * DT).clamp_length_max(tuning.range);
@@ -44,7 +44,7 @@ pub(super) fn steer(step: &mut Step) {
 }
 
 fn go(step: &mut Step, cursor: Cursor) {
-    let to = cursor.destination(step.hunter.pos, step.body(), step.tuning.teledash.height);
+    let to = cursor.destination(step.hunter.pos, step.body(), step.moves.teledash.height);
     step.hunter.dash_cooldown = step.hunter.dash(step.tuning).map_or(0, |dash| dash.cooldown.ticks());
     rail::let_go(step);
     step.teleport(to, Event::Teledash);

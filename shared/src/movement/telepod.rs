@@ -10,10 +10,10 @@ use crate::time::count_down;
 
 /// Throws toward the aim, at most `range` away.
 pub(crate) fn throw(step: &mut Step, range: f32) {
-    let (tuning, hunter) = (&step.tuning.telepod, &mut *step.hunter);
+    let (tuning, hunter) = (&step.moves.telepod, &mut *step.hunter);
     let vel = at_height(
         step.input.aim().clamp_length_max(range) / tuning.flight.0,
-        step.tuning.gravity.heavy * tuning.flight.0 / 2.0,
+        step.moves.gravity.heavy * tuning.flight.0 / 2.0,
     );
     hunter.pod = Some(Pod { pos: hunter.pos, vel: Some(vel), low: hunter.low, life: tuning.life.ticks() });
 }
@@ -29,8 +29,8 @@ pub(crate) fn teleport(step: &mut Step) {
 pub(super) fn fly(step: &mut Step) {
     let Some(pod) = &mut step.hunter.pod else { return };
     if let Some(vel) = &mut pod.vel {
-        let rise = gravity::pull_heavy(vel, &step.tuning.gravity);
-        if Body::new(step.arena, step.tuning, pod.low).fly(&mut pod.pos, vel, rise).supported {
+        let rise = gravity::pull_heavy(vel, &step.moves.gravity);
+        if Body::new(step.arena, step.moves, pod.low).fly(&mut pod.pos, vel, rise).supported {
             pod.vel = None;
         }
     }

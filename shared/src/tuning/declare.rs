@@ -1,11 +1,10 @@
 //! How a tunable is declared: once, with its unit, range and help. Validation and the reference derive from that.
 
-use std::collections::BTreeMap;
-use std::ops::{Index, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use crate::file::{Flaw, find_name};
+use crate::file::Flaw;
 use crate::time::TICK_HZ;
 
 /// One key of a tuning, as it was declared.
@@ -19,6 +18,8 @@ pub struct Key {
     pub number: Option<f32>,
     /// The allowed words, where it is one of a few.
     pub choices: &'static [&'static str],
+    /// Whether the value is the name of a dash or an attack.
+    pub names_part: bool,
 }
 
 impl Key {
@@ -49,16 +50,18 @@ pub(super) trait Tunable {
     }
 }
 
-/// Declares tables of tunables. A number is followed by its unit and range: `speed: f32 ["m/s", 0, 30]`.
+/// Declares tables of tunables. A number is followed by its unit and range: `speed: f32 ["m/s", 0, 30]`. Fields that
+/// are not keys go in a `with` block after the table.
 macro_rules! tunables {
     ($($(#[$attribute:meta])* pub struct $table:ident {
         $($(#[doc = $help:literal])+ $(#[serde($($option:tt)*)])? $field:ident: $kind:ty $([$unit:literal, $min:literal, $max:literal])?,)*
-    })*) => {$(
+    } $(with { $($derived:tt)* })?)*) => {$(
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         $(#[$attribute])*
         pub struct $table {
             $($(#[doc = $help])+ $(#[serde($($option)*)])? pub $field: $kind,)*
+            $($($derived)*)?
         }
 
         impl $table {
@@ -133,105 +136,8 @@ impl Tunable for Whole {
 
 impl Tunable for bool {}
 impl Tunable for String {}
-impl Tunable for Part {}
 
-/// A part's place among those of its kind.
-pub type PartId = u8;
-
-/// The parts of one kind (hunters, dashes, attacks, skills), in the order of their names.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(try_from = "BTreeMap<String, T>")]
-pub struct Parts<T> {
-    names: Vec<String>,
-    parts: Vec<T>,
-}
-
-impl<T> Parts<T> {
-    pub const MAX: usize = 64;
-
-    pub(super) fn none() -> Self {
-        Self { names: Vec::new(), parts: Vec::new() }
-    }
-
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// Finds a part by its name, in any letter case.
-    pub fn find(&self, name: &str) -> Result<PartId, String> {
-        find_name(name, self.names.iter().map(String::as_str)).map(|id| id as PartId)
-    }
-
-    pub fn name(&self, id: PartId) -> &str {
-        &self.names[usize::from(id)]
-    }
-
-    pub fn get(&self, id: PartId) -> Option<&T> {
-        self.parts.get(usize::from(id))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (PartId, &T)> {
-        (0..).zip(&self.parts)
-    }
-
-    pub(super) fn named_mut(&mut self) -> impl Iterator<Item = (&String, &mut T)> {
-        self.names.iter().zip(&mut self.parts)
-    }
-}
-
-impl<T> Index<PartId> for Parts<T> {
-    type Output = T;
-
-    fn index(&self, id: PartId) -> &T {
-        &self.parts[usize::from(id)]
-    }
-}
-
-impl<T> TryFrom<BTreeMap<String, T>> for Parts<T> {
-    type Error = String;
-
-    fn try_from(map: BTreeMap<String, T>) -> Result<Self, String> {
-        if map.len() > Self::MAX {
-            return Err(format!("{} entries of one kind; the limit is {}", map.len(), Self::MAX));
-        }
-        let (names, parts) = map.into_iter().unzip();
-        Ok(Self { names, parts })
-    }
-}
-
-impl<T: Serialize> Serialize for Parts<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.names.iter().zip(&self.parts))
-    }
-}
-
-impl<T: Tunable> Tunable for Parts<T> {
-    fn list(&self, key: Key, keys: &mut Vec<Key>) {
-        for (name, part) in self.names.iter().zip(&self.parts) {
-            part.list(key.child(name), keys);
-        }
-    }
-}
-
-/// Names another part. An empty name means none, so an overlay can take a part away.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Part {
-    name: String,
-    #[serde(skip)]
-    id: Option<PartId>,
-}
-
-impl Part {
-    pub fn id(&self) -> Option<PartId> {
-        self.id
-    }
-
-    pub(super) fn resolve<T>(&mut self, among: &Parts<T>, path: [&str; 3]) -> Result<(), Flaw> {
-        if !self.name.is_empty() {
-            let id = among.find(&self.name).map_err(|message| Flaw::at(path, message))?;
-            *self = Self { name: among.name(id).to_owned(), id: Some(id) };
-        }
-        Ok(())
-    }
+/// Values as a table, with each number as short as it is in a file.
+pub(super) fn table_of(values: &impl Serialize) -> toml::Table {
+    toml::to_string(values).ok().and_then(|text| text.parse().ok()).expect("tunables are plain values")
 }

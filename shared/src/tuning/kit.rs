@@ -1,10 +1,13 @@
-//! A hunter is data: a fall style, a dash and attacks, each named from a list of parts.
+//! A hunter is data: a look, a body and moves of its own, and a dash and attacks that it names.
 
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
 use super::curve::{Curve, Joins};
-use super::declare::{Part, Seconds, Whole, choices, tunables};
+use super::declare::{Seconds, Whole, choices, tunables};
+use super::look::Look;
+use super::moves::Moves;
+use super::parts::Part;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case")]
@@ -24,22 +27,7 @@ pub enum DashKind {
     Teledash,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AttackKind {
-    Projectile,
-    Hitscan,
-    Melee,
-    Heal,
-    Telepod,
-}
-
-choices!(Fall, DashKind, AttackKind);
-
-fn one() -> f32 {
-    1.0
-}
+choices!(Fall, DashKind);
 
 tunables! {
     pub struct Kit {
@@ -78,6 +66,16 @@ tunables! {
         /// Whether this is an enemy for practice, which players and bots do not pick.
         #[serde(default)]
         npc: bool,
+        /// How it is drawn.
+        #[serde(default)]
+        look: Look,
+    } with {
+        /// The keys of its moves that it sets itself.
+        #[serde(flatten, skip_deserializing)]
+        pub(super) overrides: toml::Table,
+        /// The tuning's, under those overrides.
+        #[serde(skip)]
+        pub moves: Moves,
     }
 
     pub struct Dash {
@@ -108,66 +106,6 @@ tunables! {
         #[serde(default)]
         invulnerable_ticks: Whole ["ticks", 0, 300],
     }
-
-    pub struct Attack {
-        /// `projectile`, `hitscan`, `melee`, `heal` or `telepod`.
-        kind: AttackKind,
-        /// The length of the timeline. The next attack waits for its end.
-        duration: Seconds ["s", 0.01, 10],
-        /// When on the timeline the shot leaves or the blow falls.
-        #[serde(default)]
-        strike: Seconds ["s", 0, 10],
-        /// Four `[progress, rate]` points from 0 to 1: how fast the timeline runs, joined smoothly.
-        #[serde(default)]
-        rate: Curve,
-        /// The timeline's rate where that curve is 1.
-        #[serde(default = "one")]
-        max_rate: f32 ["×", 0.1, 10],
-        /// From the start of the attack until its button works again. For a telepod, from when it is gone.
-        #[serde(default)]
-        cooldown: Seconds ["s", 0, 600],
-        /// Damage, or health restored.
-        #[serde(default)]
-        amount: f32 ["health", 0, 100000],
-        /// How far it reaches, or the radius of a heal.
-        range: f32 ["m", 0, 100],
-        /// A projectile's speed.
-        #[serde(default)]
-        speed: f32 ["m/s", 0, 300],
-        /// Half the width of a shot.
-        #[serde(default)]
-        radius: f32 ["m", 0, 10],
-        /// The width of a melee blow.
-        #[serde(default)]
-        arc: f32 ["°", 0, 360],
-        /// The speed at which the victim is thrown back.
-        #[serde(default)]
-        knockback: f32 ["m/s", 0, 40],
-        /// Charge gained when it lands.
-        #[serde(default)]
-        charge: Whole ["count", 0, 100],
-        /// Charge that it needs and spends.
-        #[serde(default)]
-        cost: Whole ["count", 0, 100],
-        /// The form that a morphing weapon takes. An attack with one is a swing: it needs a fresh press, and turns to a target.
-        #[serde(default)]
-        weapon: String,
-        /// When on a swing's timeline the body starts to turn to the target.
-        #[serde(default)]
-        turn_start: Seconds ["s", 0, 10],
-        /// How long that turn takes.
-        #[serde(default)]
-        turn_time: Seconds ["s", 0, 10],
-        /// When on a swing's timeline the combo window opens.
-        #[serde(default)]
-        window: Seconds ["s", 0, 10],
-        /// The name of the `[attack]` that the primary button continues with.
-        #[serde(default)]
-        light: Part,
-        /// The name of the `[attack]` that the secondary button continues with.
-        #[serde(default)]
-        heavy: Part,
-    }
 }
 
 impl Dash {
@@ -178,11 +116,5 @@ impl Dash {
 
     pub fn progress(&self, tick: u16) -> f32 {
         f32::from(tick) / f32::from(self.duration.ticks().max(1))
-    }
-}
-
-impl Attack {
-    pub fn is_swing(&self) -> bool {
-        !self.weapon.is_empty()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::de::{DeTable, DeValue};
 
+use super::declare::table_of;
 use super::{Attack, AttackKind, Dash, DashKind, Tuning};
 use crate::file::Flaw;
 
@@ -24,18 +25,14 @@ pub(super) fn flaws(overlay: &DeTable, base: &Tuning, tuning: &Tuning) -> Vec<Fl
             flaws.push(Flaw::at(spelling.split('.'), format!("no longer does anything, since {why}; remove it")));
         }
     }
-    let kinds = [("hunter", tuning.hunter.names()), ("dash", tuning.dash.names()), ("attack", tuning.attack.names())];
-    for (kind, _) in kinds.into_iter().chain([("skill", tuning.skill.names())]).filter(|(_, names)| has_blank(names)) {
+    let kinds = tuning.all_ids().into_iter().chain([("skill".to_owned(), tuning.skill.ids())]);
+    for (kind, _) in kinds.filter(|(_, ids)| ids.keys().any(|name| name.trim().is_empty())) {
         let message = "has a blank name, so players cannot tell what it is, and a key of \"\" means none; name it";
-        flaws.push(Flaw::at([kind, ""], message));
+        flaws.push(Flaw::at([&kind, ""], message));
     }
     find_idle_keys(base, tuning, &mut flaws);
     flaws.truncate(MAX_WARNINGS);
     flaws
-}
-
-fn has_blank(names: &[String]) -> bool {
-    names.iter().any(|name| name.trim().is_empty())
 }
 
 /// `seen` holds each value's path in lower case, with its first spelling, which is the one that counts.
@@ -76,7 +73,21 @@ fn find_idle_keys(base: &Tuning, tuning: &Tuning, flaws: &mut Vec<Flaw>) {
     for (id, attack) in tuning.attack.iter() {
         let name = tuning.attack.name(id);
         for key in idle_in_kind(attack) {
-            check("attack", name, &format!("a {:?} attack", attack.kind).to_lowercase(), key);
+            check(
+                "attack",
+                name,
+                &format!("a {:?} attack", attack.kind).to_lowercase().replace("a area", "an area"),
+                key,
+            );
+        }
+        let unpaired = [
+            ("spread", attack.pellets.get() == 1, "an attack with one pellet"),
+            ("slow_time", attack.slow == 0.0, "an attack without a `slow`"),
+            ("every", attack.trap, "a trap, which acts once"),
+            ("every", !attack.lingers(), "an area without `lasts`"),
+        ];
+        for (key, _, kind) in unpaired.into_iter().filter(|(_, is_idle, _)| *is_idle) {
+            check("attack", name, kind, key);
         }
         for key in idle_without_weapon(attack) {
             check("attack", name, "an attack without a `weapon`", key);
@@ -87,7 +98,7 @@ fn find_idle_keys(base: &Tuning, tuning: &Tuning, flaws: &mut Vec<Flaw>) {
 fn idle_in_kind(attack: &Attack) -> &'static [&'static str] {
     match attack.kind {
         AttackKind::Projectile => &["arc"],
-        AttackKind::Hitscan => &["arc", "speed"],
+        AttackKind::Hitscan | AttackKind::Area => &["arc", "speed"],
         AttackKind::Melee => &["speed", "radius"],
         AttackKind::Heal => &["arc", "speed", "radius", "knockback", "charge"],
         AttackKind::Telepod => &["arc", "speed", "radius", "knockback", "charge", "amount"],
@@ -113,5 +124,5 @@ fn blank_parts() -> toml::Table {
     }
     let required = "dash = { cooldown = 0 }\nattack = { kind = 'melee', duration = 0, range = 0 }";
     let blank: Blank = toml::from_str(required).expect("those are the required keys");
-    toml::to_string(&blank).ok().and_then(|text| text.parse().ok()).expect("parts are plain values")
+    table_of(&blank)
 }

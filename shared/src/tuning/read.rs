@@ -6,29 +6,25 @@ use std::sync::LazyLock;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::declare::Parts;
 use super::lint;
+use super::moves::Moves;
+use super::overrides::{decode, drop_blanks, fill};
+use super::parts::Parts;
 use super::tables::Tuning;
 use crate::file::{FileError, Flaw, Source};
 
 const BUILT_IN: &str = include_str!("../../../assets/tuning.toml");
 
-const _: () = {
-    let mut table = 0;
-    while table < Tuning::KEYS.len() {
-        assert!(
-            has_table(BUILT_IN.as_bytes(), Tuning::KEYS[table].as_bytes()),
-            "add the new table to assets/tuning.toml"
-        );
-        table += 1;
-    }
-};
+/// Hunters that ship as tuning files of their own, so that a tuning has them only if it asks.
+pub const EXTRA_HUNTERS: [(&str, &str); 1] = [("bramble", include_str!("../../../assets/hunters/bramble.toml"))];
+
+const _: () = assert!(has_tables(Tuning::KEYS) && has_tables(Moves::KEYS), "add the new table to assets/tuning.toml");
 
 impl Default for Tuning {
     fn default() -> Self {
         static DEFAULTS: LazyLock<Tuning> = LazyLock::new(|| {
             let source = Source::new("assets/tuning.toml", BUILT_IN);
-            let read = || source.decode::<Tuning>(source.table()?)?.checked().map_err(|flaw| source.locate(flaw));
+            let read = || decode(&source, source.table()?)?.checked().map_err(|flaw| source.locate(flaw));
             read().unwrap_or_else(|error| panic!("{error}"))
         });
         DEFAULTS.clone()
@@ -41,6 +37,14 @@ impl Tuning {
         match overlay {
             Some(path) => Self::default().overlaid(&Source::read(path)?),
             None => Ok(Self::default()),
+        }
+    }
+
+    /// This tuning with one of the [`EXTRA_HUNTERS`] added, unless it has a hunter of that name, or none of them has.
+    pub fn with_extra_hunter(&self, name: &str) -> Result<Self, FileError> {
+        match EXTRA_HUNTERS.iter().find(|(extra, _)| extra.eq_ignore_ascii_case(name)) {
+            Some((name, text)) if self.hunter.find(name).is_err() => self.overlaid(&Source::new(*name, *text)),
+            _ => Ok(self.clone()),
         }
     }
 
@@ -88,20 +92,8 @@ impl Tuning {
             }
         }
         fill(&mut table, base.table()?.into_inner());
-        source.decode(Spanned::new(span, table))
-    }
-}
-
-/// Adds what the overlay leaves out. The overlay's own values keep their places in its file, for errors.
-fn fill<'a>(overlay: &mut DeTable<'a>, base: DeTable<'a>) {
-    for (key, value) in base {
-        let Some(own) = overlay.get_mut(key.get_ref().as_ref()) else {
-            overlay.insert(key, value);
-            continue;
-        };
-        if let (DeValue::Table(own), DeValue::Table(base)) = (own.get_mut(), value.into_inner()) {
-            fill(own, base);
-        }
+        ["hunter", "dash", "attack", "skill"].into_iter().for_each(|kind| drop_blanks(&mut table, kind));
+        decode(source, Spanned::new(span, table))
     }
 }
 
@@ -120,7 +112,15 @@ fn in_lower_case(table: DeTable<'_>) -> DeTable<'_> {
     lowered
 }
 
-/// Whether `[name` stands anywhere in the text. The compiler runs this, so it has no iterators.
+/// The compiler runs this, so it has no iterators.
+const fn has_tables(names: &[&str]) -> bool {
+    match names {
+        [first, rest @ ..] => has_table(BUILT_IN.as_bytes(), first.as_bytes()) && has_tables(rest),
+        [] => true,
+    }
+}
+
+/// Whether `[name` stands anywhere in the text.
 const fn has_table(mut text: &[u8], name: &[u8]) -> bool {
     while let [first, rest @ ..] = text {
         let mut same = 0;

@@ -14,9 +14,9 @@ fn assert_mentions(error: impl ToString, words: &[&str]) {
 
 #[test]
 fn an_overlay_changes_only_its_keys() {
-    let mut expected = Tuning::default();
-    expected.glider.speed = 12.5;
-    assert_eq!(tuned("[glider]\nspeed = 12.5"), expected);
+    let mut expected = Tuning::default().to_table();
+    expected["glider"]["speed"] = 12.5.into();
+    assert_eq!(tuned("[glider]\nspeed = 12.5").to_table(), expected);
     assert_eq!(tuned(""), Tuning::default());
 }
 

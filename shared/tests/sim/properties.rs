@@ -93,7 +93,7 @@ proptest! {
         for (before, _, after) in play.ticks(&arena, &tuning) {
             prop_assert!(after.pos.is_finite() && after.vel.is_finite() && after.facing.is_finite(), "{after:?}");
             prop_assert!(after.ground_speed() <= 24.01 && after.vel.y.abs() <= 30.01, "too fast: {after:?}");
-            let overlap = Body::new(&arena, &tuning, after.low).overlap(after.pos);
+            let overlap = Body::new(&arena, after.moves(&tuning), after.low).overlap(after.pos);
             prop_assert!(overlap <= 0.001, "{overlap} m inside: {before:?} to {after:?}");
             if before.teleports() == after.teleports() {
                 // Even the low body holds this point, so a line between two of them that meets a solid went through it.

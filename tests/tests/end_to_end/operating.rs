@@ -222,9 +222,9 @@ fn each_good_save_applies_however_an_editor_writes_it_and_a_bad_one_changes_noth
     let mut await_speed = |wanted: f32, frames: u32| {
         let mut left = frames;
         guest.until("the saved speed", |session| {
-            speeds.push(session.rules.tuning.motor.run_speed);
+            speeds.push(session.rules.tuning.hunter[0].moves.motor.run_speed);
             left = left.saturating_sub(1);
-            left == 0 && session.rules.tuning.motor.run_speed == wanted
+            left == 0 && session.rules.tuning.hunter[0].moves.motor.run_speed == wanted
         });
     };
 

@@ -112,7 +112,7 @@ fn takes_input(sync: Res<LocalTimelineSync>, session: Res<Session>, prediction: 
 }
 
 fn player<'a>(session: &'a Session, prediction: &Prediction) -> Option<&'a Profile> {
-    let ready = session.status == Status::Playing && prediction.hunter?.fits(&session.rules);
+    let ready = session.status == Status::Playing && prediction.hunter?.fits(session.rules_at(prediction.tick));
     if ready { session.profile() } else { None }
 }
 

@@ -78,7 +78,7 @@ fn reconcile(
 ) {
     let now = timeline.tick().0;
     let Some(Confirmation { tick: sent_on, played: tick, state }) = confirmations.due(now) else { return };
-    let state = state.filter(|state| state.hunter.is_sound(&session.rules.tuning));
+    let state = state.filter(|state| state.hunter.is_sound(&session.rules_at(tick).tuning));
     let Some((history, mut confirmed)) = own.map(Single::into_inner) else {
         if let Some(AuthoritativeState { hunter, .. }) = state {
             commands.spawn((Predicted, OwnHunter(hunter), ConfirmedHistory::<OwnHunter>::default()));

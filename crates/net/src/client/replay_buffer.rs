@@ -75,7 +75,14 @@ impl ReplayBuffer {
             let others = poses_at(&self.others, tick).into_iter().filter(|pose| Some(pose.id) != self.witness);
             let poses = others.chain(poses_at(&self.own, tick)).collect();
             let frame = Frame { poses, ..self.frames.get(&tick).cloned().unwrap_or_default() };
-            writer.push(frame, None, rules, scoreboard.roster.values(), &scoreboard.state);
+            writer.push(
+                frame,
+                None,
+                rules,
+                scoreboard.roster.values(),
+                &scoreboard.state,
+                scoreboard.areas.values().copied(),
+            );
         }
         writer.finish()
     }

@@ -94,8 +94,8 @@ impl Session {
             ServerMessage::ScoreboardUpdate(_) => {}
             ServerMessage::RulesPiece(piece) => self.pieces.add_piece(&piece),
             ServerMessage::RulesFrom(from) => match std::mem::take(&mut self.pieces).read() {
-                Some(rules) if rules.tuning.has_parts_of(&self.rules.tuning) => self.announce(rules, from, predicted),
-                _ => self.status = Status::Lost("the server sent rules that cannot be read"),
+                Some(rules) => self.announce(rules, from, predicted),
+                None => self.status = Status::Lost("the server sent rules that cannot be read"),
             },
             ServerMessage::Kicked => self.status = Status::Lost("an admin removed you from the match"),
         }
@@ -108,9 +108,9 @@ impl Session {
         }
     }
 
-    /// Whether the hunter that a update names is one that the rules have.
+    /// Whether the hunter that an update names is one that the recent rules have.
     fn can_show(&self, update: &ScoreboardUpdate) -> bool {
-        !matches!(update, ScoreboardUpdate::Player(profile) if self.rules.tuning.hunter.get(profile.kit).is_none())
+        !matches!(update, ScoreboardUpdate::Player(profile) if self.rule_book.iter().all(|edition| edition.rules.tuning.hunter.get(profile.kit).is_none()))
     }
 
     pub fn request(&mut self, request: ClientMessage) {

@@ -41,6 +41,8 @@ pub enum AdminCommand {
     Mode(MatchMode),
     /// The text of an overlay on the match's tuning.
     Tune(String),
+    /// Adds one of the hunters that ship beside the defaults.
+    AddHunter(String),
     /// Respawn a player at once, as this hunter and at this place, or where it is.
     Place {
         player: PlayerId,
