@@ -37,6 +37,11 @@ impl Estimate {
         Self::of(&before.iter().zip(after).map(|(before, after)| after - before).collect::<Vec<f64>>())
     }
 
+    /// For a share: `40% (37 to 42)`.
+    pub fn as_percent(&self) -> String {
+        format!("{:.0}% ({:.0} to {:.0})", self.mean * 100.0, self.low * 100.0, self.high * 100.0)
+    }
+
     pub fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0
     }

@@ -17,6 +17,8 @@ use crate::navigator::{Navigator, is_clear, is_safe, skirt};
 use crate::pilot::tap;
 use crate::{Routes, Senses, reach};
 
+/// A bot follows a runner to within this many metres.
+const HEELS: f32 = 1.5;
 /// A bot heads inward when it is this near the circle's edge.
 const CIRCLE_MARGIN: f32 = 5.0;
 
@@ -227,9 +229,10 @@ impl Bot {
             (true, false) => &[Slot::Primary],
             (true, true) => &[Slot::Secondary],
         };
-        let hands_free = self.navigator.is_running() && legs.buttons.is_empty();
+        let hands_free =
+            self.navigator.is_running() && (legs.buttons.is_empty() || matches!(senses.hunter.mode, Mode::Glide(_)));
         let attack = self.fighter.attack(slots, senses).filter(|_| hands_free);
-        attack.map_or(legs, |(buttons, aim)| Input::new(buttons, legs.movement(), aim))
+        attack.map_or(legs, |(buttons, aim)| Input::new(buttons | legs.buttons, legs.movement(), aim))
     }
 
     /// Follows a route to `goal`, and walks the last of the way straight.
@@ -316,8 +319,8 @@ impl Bot {
         if let Some(area) = senses.area_at(senses.hunter.pos, true).filter(|_| self.fighter.sharp) {
             return Input::new(Buttons::empty(), skirt((senses.hunter.pos - area.at).xz(), senses), offset);
         }
-        // Strafing would let a runner go.
-        if self.fighter.is_target_leaving(senses) && closing > -1.0 {
+        // Strafing, or keeping its distance, would let a runner go.
+        if self.fighter.is_target_leaving(senses) && offset.length() > HEELS {
             return self.pursue(Input::new(Buttons::empty(), skirt(toward, senses), offset), senses);
         }
         let way = skirt(toward * closing + toward.perp() * self.strafe_side(senses), senses);

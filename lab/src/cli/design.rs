@@ -13,9 +13,9 @@ pub struct MeasureArgs {
     /// A file with the tuning keys to change
     #[arg(long, value_name = "FILE")]
     tuning: Option<PathBuf>,
-    /// How many times each hunter chases and ambushes each
-    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    seeds: u32,
+    /// How many times each hunter chases and ambushes each [default: enough for 1,600 trials of each drill]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    seeds: Option<u32>,
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,

@@ -8,8 +8,11 @@ use anyhow::Result;
 use serde::Serialize;
 use swoop_shared::tuning::Tuning;
 
-pub use self::pursuit::{Pursuit, SAFE_SECONDS, SURPRISE_SECONDS};
+pub use self::pursuit::{Pursuit, seeds_for};
 use crate::stats::Estimate;
+
+/// Of each drill. They give an interval of 2.5 points each way.
+pub const TRIALS: u32 = 1600;
 
 #[derive(Debug, Serialize)]
 pub struct Measures {
@@ -18,14 +21,14 @@ pub struct Measures {
 }
 
 /// A share, with its 95% interval.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub struct Chase {
     pub caught: f64,
     pub low: f64,
     pub high: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub struct Ambush {
     pub killed: f64,
     pub low: f64,
@@ -33,7 +36,8 @@ pub struct Ambush {
 }
 
 impl Measures {
-    pub fn of(tuning: &Tuning, seeds: u32) -> Result<Self> {
+    pub fn of(tuning: &Tuning, seeds: Option<u32>) -> Result<Self> {
+        let seeds = seeds.unwrap_or(seeds_for(TRIALS, tuning));
         let Estimate { mean: caught, low, high } = Pursuit::Chase.kills(tuning, None, seeds, 0)?;
         let chase = Chase { caught, low, high };
         let Estimate { mean: killed, low, high } = Pursuit::Ambush.kills(tuning, None, seeds, 0)?;
@@ -43,12 +47,12 @@ impl Measures {
 
 impl Display for Measures {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (chase, ambush) = (&self.chase, &self.ambush);
-        let percent = |shares: [f64; 3]| {
-            let [share, low, high] = shares.map(|share| share * 100.0);
-            format!("{share:.1}% ({low:.1} to {high:.1})")
-        };
-        writeln!(out, "chase   {} caught", percent([chase.caught, chase.low, chase.high]))?;
-        write!(out, "ambush  {} killed", percent([ambush.killed, ambush.low, ambush.high]))
+        let (Chase { caught, low, high }, ambush) = (self.chase, self.ambush);
+        writeln!(out, "chase   {} caught", Estimate { mean: caught, low, high }.as_percent())?;
+        write!(
+            out,
+            "ambush  {} killed",
+            Estimate { mean: ambush.killed, low: ambush.low, high: ambush.high }.as_percent()
+        )
     }
 }

@@ -24,11 +24,11 @@ use crate::stats::Estimate;
 const APART: std::ops::Range<f32> = 4.0..12.0;
 /// Both have seen each other for this long when a trial starts.
 const WATCH_TICKS: Tick = TICK_HZ * 2 / 3;
-/// A victim who lives this long has got away.
-pub const SAFE_SECONDS: u32 = 8;
+/// A victim has got away once it is out of sight or regains health, and at the latest after this long.
+const SAFE_SECONDS: u32 = 20;
 /// An ambushed victim stands still for this long after the first hit.
-pub const SURPRISE_SECONDS: u32 = 1;
-const SKILL: &str = "hard";
+const SURPRISE_SECONDS: u32 = 1;
+const SKILL: &str = "normal";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pursuit {
@@ -36,6 +36,11 @@ pub enum Pursuit {
     Chase,
     /// Of one at full health who reacts late.
     Ambush,
+}
+
+/// The seeds that make about this many trials of all the pairs of hunters.
+pub fn seeds_for(trials: u32, tuning: &Tuning) -> u32 {
+    trials.div_ceil(tuning.playable().count().pow(2) as u32)
 }
 
 impl Pursuit {
@@ -76,6 +81,7 @@ impl Pursuit {
         // What the last trial left lying or flying goes.
         stage.authority_mut().game.command(Command::ClearShots);
         stage.run(start - stage.game().now());
+        let mut health = f32::INFINITY;
         if self == Pursuit::Chase {
             stage.authority_mut().game.command(Command::Wound(ids[1], rules.tuning.hunter[kits[1]].health / 2.0));
         }
@@ -85,7 +91,8 @@ impl Pursuit {
             if !victim.is_standing() {
                 return true;
             }
-            if attacker.hunter.pos.distance(victim.hunter.pos) > rules.tuning.bots.sight {
+            let regains = victim.vitals.health > std::mem::replace(&mut health, victim.vitals.health);
+            if regains || attacker.hunter.pos.distance(victim.hunter.pos) > rules.tuning.bots.sight {
                 break;
             }
         }

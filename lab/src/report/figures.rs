@@ -23,6 +23,8 @@ pub struct Report {
     pub mechanics: Vec<Mechanic>,
     pub links: Vec<LinkReport>,
     pub fights: Fights,
+    /// With no network.
+    pub pursuits: Pursuits,
     pub violations: Vec<String>,
     #[serde(skip)]
     pub(super) tuning: Tuning,
@@ -60,6 +62,8 @@ pub struct LinkReport {
     /// A spike of a hunter who glides toward land, under each.
     pub scheduled_spike: Onsets,
     pub immediate_spike: Onsets,
+    #[serde(flatten)]
+    pub pursuits: Pursuits,
     /// The rest is from a bot match.
     pub waiting_share: f64,
     pub delays: Delays,
@@ -70,6 +74,19 @@ pub struct LinkReport {
     pub server_tick_us: Percentiles,
     pub starved_frames: f64,
     pub corrections_a_player_a_minute: f64,
+}
+
+/// The share of victims who are killed in each drill.
+#[derive(Debug, Serialize)]
+pub struct Pursuits {
+    pub chase: SlowOnAndOff,
+    pub ambush: SlowOnAndOff,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SlowOnAndOff {
+    pub with_hit_slow: Estimate,
+    pub without_hit_slow: Estimate,
 }
 
 /// The share of fights that end in a kill rather than an escape, over whole brawls.

@@ -2,7 +2,7 @@
 
 use swoop_shared::trial::GlideTicks;
 
-use super::figures::{LinkReport, Mechanic, MechanicKind, RELIABLE, Report, length, percent};
+use super::figures::{LinkReport, Mechanic, MechanicKind, Pursuits, RELIABLE, Report, length, percent};
 use super::matrix::Cell;
 use crate::probe::GAP_METRES;
 
@@ -21,6 +21,7 @@ pub(super) fn write(report: &Report) -> Vec<String> {
         slows(report),
         spikes(report),
         largest_imposed(report),
+        Some(pursuits(report)),
         Some(fights(report)),
         glides(report),
     ];
@@ -101,6 +102,16 @@ fn largest_imposed(report: &Report) -> Option<String> {
     ))
 }
 
+fn pursuits(report: &Report) -> String {
+    let Pursuits { chase, ambush } = &report.pursuits;
+    let [caught, killed] = [chase, ambush].map(|drill| {
+        let (with, without) = (drill.with_hit_slow, drill.without_hit_slow);
+        let doubt = if with.low > without.high || with.high < without.low { "" } else { ", which could be chance" };
+        format!("{:.0}% of the time with hit slow and {:.0}% without{doubt}", with.mean * 100.0, without.mean * 100.0)
+    });
+    format!("One on one, a runner at half health is caught {caught}. An ambushed one is killed {killed}.")
+}
+
 fn fights(report: &Report) -> String {
     let fights = &report.fights;
     let [with, without] =
@@ -110,7 +121,9 @@ fn fights(report: &Report) -> String {
     } else {
         "Over these seeds, that could be chance."
     };
-    format!("With hit slow, {with} of the bots' fights end in a kill; without it, {without}. {verdict}")
+    format!(
+        "In brawls of eight, where a third hunter can end a fight, {with} of fights end in a kill with hit slow and {without} without. {verdict}"
+    )
 }
 
 fn glides(report: &Report) -> Option<String> {

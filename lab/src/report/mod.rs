@@ -19,10 +19,11 @@ use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::{AttackKind, Policy, Tuning};
 
 use self::drills::Drill;
-pub use self::figures::{FightCount, Fights, LinkReport, Mechanic, MechanicKind, Report};
+pub use self::figures::{FightCount, Fights, LinkReport, Mechanic, MechanicKind, Pursuits, Report, SlowOnAndOff};
 pub use self::matrix::Cell;
 use crate::bot_match::BotMatch;
 use crate::league;
+use crate::measure::{self, Pursuit, seeds_for};
 use crate::probe::{Blow, attack_a_strafer, hit_a_runner};
 use crate::stage::Network;
 use crate::stats::Estimate;
@@ -67,6 +68,7 @@ impl ReportPlan {
             mechanics: mechanics?,
             links,
             fights: fights?,
+            pursuits: self.pursuits(None, (self.trials * 50).min(measure::TRIALS))?,
             violations: violations.concat(),
             tuning,
         };
@@ -150,6 +152,7 @@ impl ReportPlan {
                 immediate: onsets(Blow::MajorSlow, Policy::Immediate)?,
                 scheduled_spike: onsets(Blow::Spike, Policy::Scheduled)?,
                 immediate_spike: onsets(Blow::Spike, Policy::Immediate)?,
+                pursuits: self.pursuits(Some(&link.clone().into()), self.trials)?,
                 waiting_share: summary.waiting_share,
                 delays: summary.delays,
                 lag: summary.server.as_ref().map(|server| server.lag).unwrap_or_default(),
@@ -166,9 +169,23 @@ impl ReportPlan {
         self.links.par_iter().map(report).inspect(|_| progress.inc(1)).collect()
     }
 
+    fn without_hit_slow(&self) -> Tuning {
+        let mut tuning = self.rules.tuning.clone();
+        tuning.hit_slow.minor = 0.0;
+        tuning.hit_slow.major = 0.0;
+        tuning
+    }
+
+    fn pursuits(&self, network: Option<&Network>, trials: u32) -> Result<Pursuits> {
+        let (on, off) = (&self.rules.tuning, &self.without_hit_slow());
+        let both = |drill: Pursuit| -> Result<SlowOnAndOff> {
+            let kills = |tuning: &Tuning| drill.kills(tuning, network, seeds_for(trials, tuning), self.seed);
+            Ok(SlowOnAndOff { with_hit_slow: kills(on)?, without_hit_slow: kills(off)? })
+        };
+        Ok(Pursuits { chase: both(Pursuit::Chase)?, ambush: both(Pursuit::Ambush)? })
+    }
+
     fn fights(&self, progress: &ProgressBar) -> Result<Fights> {
-        let mut off = self.rules.tuning.clone();
-        (off.hit_slow.minor, off.hit_slow.major) = (0.0, 0.0);
         let play = |tuning: Tuning| {
             league::play(
                 &BotMatch::to_the_end(self.config(tuning), PLAYERS, None),
@@ -177,7 +194,7 @@ impl ReportPlan {
             )
             .inspect(|_| progress.inc(1))
         };
-        let sides = [play(self.rules.tuning.clone())?, play(off)?];
+        let sides = [play(self.rules.tuning.clone())?, play(self.without_hit_slow())?];
         let shares = sides
             .each_ref()
             .map(|matches| matches.iter().map(|summary| summary.outcomes().fights_concluded()).collect::<Vec<f64>>());

@@ -38,6 +38,8 @@ impl Report {
                     (figure(&plot::dash_curves(&self.tuning), "Each dash's speed.")?)
                     (figure(&plot::glide_ticks(&self.tuning), "Dash + glide over level ground, with the best tick marked.")?)
                 }
+                h2 { "Chase and ambush" }
+                (self.chases())
                 h2 { "Bot matches" }
                 (self.matches())
                 h2 { "Worst trials" }
@@ -114,6 +116,25 @@ impl Report {
                     td { (format!("{:.1}%", link.waiting_share * 100.0)) }
                     td { (length(link.lag.published_error_p99_m)) }
                     td { (format!("{:.1}%, {}", link.lag.hits_behind_cover * 100.0, length(link.lag.behind_cover_max_m))) }
+                } }
+            } }
+        }
+    }
+
+    fn chases(&self) -> Markup {
+        let on_links = self.links.iter().map(|link| (link.name.as_str(), &link.pursuits));
+        html! {
+            p.note { "Each hunter attacks each from 4 to 12 m, and the victim flees with every move. It starts a chase at half health, "
+                "and an ambush at full health but a second late. The figures are the share killed, with 95% intervals. "
+                "More trials narrow those of the links." }
+            div.scroll { table #pursuits {
+                tr { th rowspan="2" {} th colspan="2" { "Chase" } th colspan="2" { "Ambush" } }
+                tr { @for _ in 0..2 { td { "Hit slow on" } td { "Off" } } }
+                @for (name, pursuits) in [("No network", &self.pursuits)].into_iter().chain(on_links) { tr {
+                    th { (name) }
+                    @for drill in [&pursuits.chase, &pursuits.ambush] {
+                        td { (drill.with_hit_slow.as_percent()) } td { (drill.without_hit_slow.as_percent()) }
+                    }
                 } }
             } }
         }

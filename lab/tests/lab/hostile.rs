@@ -195,7 +195,9 @@ fn a_fast_clock_and_a_mashed_button_gain_neither_ground_nor_dashes() {
         }
         (place(&rig) - start, dashes)
     };
-    assert!(play(3.0, Buttons::empty()).0 <= play(1.0, Buttons::empty()).0 + tuning.hunter[0].moves.motor.run_speed * DT);
+    assert!(
+        play(3.0, Buttons::empty()).0 <= play(1.0, Buttons::empty()).0 + tuning.hunter[0].moves.motor.run_speed * DT
+    );
     // Its cooldown is four seconds.
     assert!((1..=3).contains(&play(3.0, Buttons::DASH).1));
 }

@@ -9,6 +9,7 @@ mod damaged;
 mod desync;
 mod docs;
 mod hostile;
+mod hunters;
 mod latency;
 mod live_changes;
 mod matches;

@@ -13,7 +13,7 @@ use swoop_shared::game::MatchMode;
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
-use crate::{config, link, tuned};
+use crate::{config, link, repository, tuned};
 
 fn play(config: Config, players: usize, network: Network, seconds: u32) -> Summary {
     BotMatch::new(config, players, Some(network), seconds * 60).run(&ProgressBar::hidden()).unwrap()
@@ -68,7 +68,8 @@ fn every_mode_and_arena_plays_cleanly_through_the_netcode() {
 
 #[test]
 fn rounds_reach_a_winner_with_every_mechanic_and_few_unforced_falls() {
-    let league = league(BotMatch::to_the_end(config("islands", MatchMode::Rounds), 8, None), 50);
+    let rules = Rules::load("islands", Some(&repository().join("assets/hunters/bramble.toml"))).unwrap();
+    let league = league(BotMatch::to_the_end(Config::new(Arc::new(rules), MatchMode::Rounds), 8, None), 50);
     let unused: Vec<_> = league.events.iter().filter(|(name, count)| **count == 0 && **name != "fumble").collect();
     assert!(unused.is_empty(), "{unused:?}");
     assert!(league.unforced_falls < 0.1, "{}", league.unforced_falls);

@@ -15,7 +15,10 @@ use swoop_tests::stored;
 fn a_tuning_an_arena_and_limits() {
     let read = |name: &str| Source::read(&stored(name)).unwrap();
     let tuning = Tuning::default().overlaid(&read("tuning.toml")).unwrap();
-    assert_eq!((tuning.hunter[0].moves.glider.speed, tuning.hunter[tuning.hunter.find("nova").unwrap()].health), (13.0, 900.0));
+    assert_eq!(
+        (tuning.hunter[0].moves.glider.speed, tuning.hunter[tuning.hunter.find("nova").unwrap()].health),
+        (13.0, 900.0)
+    );
     assert!(Tuning::default().overlaid(&read("whole-tuning.toml")).unwrap().has_parts_of(&Tuning::default()));
     let arena = Arena::read_for_match(&read("arena.toml")).unwrap();
     assert_eq!([arena.solids.len(), arena.rails.len(), arena.layout.dummy.len()], [3, 1, 1]);

@@ -95,3 +95,44 @@ fn a_key_of_an_earlier_release_is_dropped_with_a_warning() {
     assert_eq!(tuning.onset.cap.0, 0.5);
     assert_mentions(warnings.join("\n"), &["old.toml:3:", "no longer does anything"]);
 }
+
+#[test]
+fn a_wrong_hunter_or_attack_names_the_line_and_the_cause() {
+    let attack = |keys: &str| format!("[attack.a]\n{keys}\nduration = 1\nrange = 5");
+    let cases: [(String, &[&str]); 14] = [
+        ("[hunter.kai]\nmotor.run_sped = 7".into(), &[":2:", "did you mean `run_speed`"]),
+        ("[hunter.kai]\nmotr.run_speed = 7".into(), &[":2:", "did you mean `motor`"]),
+        ("[hunter.kai]\nmotor.run_speed = 70".into(), &[":2:", "hunter.kai.motor.run_speed", "from 0.5 to 30"]),
+        ("[hunter.kai]\nbody.radius = 0.6".into(), &[":2:", "hunter.kai.body.low_height", "twice"]),
+        ("[hunter.kai]\nhit_slow.minor = 0".into(), &[":2:", "hunter.kai.hit_slow", "unknown key"]),
+        ("[hunter.kai]\nlook.colour = 'brown'".into(), &[":2:", "#8a5a2b"]),
+        ("[hunter.kai]\nlook.figure = 'rudar'".into(), &[":2:", "did you mean `rudra`"]),
+        ("\nhunter.dummy = ''".into(), &[":2:", "must stay"]),
+        ("[attack]\nrifle.then = 'dagger'\ndagger.then = 'rifle'".into(), &[":3:", "dagger, then rifle, then dagger"]),
+        ("\nattack.rifle.then = 'telepod'".into(), &[":2:", "telepod"]),
+        ("[attack]\nrifle = { pellets = 9, then = 'dagger' }\ndagger.pellets = 8".into(), &[":2:", "make it 72"]),
+        (attack("trap = true\nkind = 'hitscan'"), &[":2:", "attack.a.trap", "for an area"]),
+        (attack("slow = 0.5\nkind = 'melee'"), &[":2:", "`slow_time`"]),
+        (attack("kind = 'area'"), &[":1:", "attack.a.radius"]),
+    ];
+    for (text, words) in cases {
+        assert_mentions(Tuning::default().overlaid(&Source::new("feel.toml", text)).unwrap_err(), words);
+    }
+}
+
+#[test]
+fn a_hunter_can_override_every_key_of_its_moves_and_follows_the_rest() {
+    let common = Tuning::default();
+    for key in common.keys().into_iter().filter(|key| swoop_shared::tuning::Moves::KEYS.contains(&key.path[0].as_str()))
+    {
+        let line =
+            format!("{} = {}", key.path.join("."), key.number.unwrap() + if key.is_whole() { 1.0 } else { 0.01 });
+        let (own, everyones) = (tuned(&format!("hunter.kai.{line}")), tuned(&line));
+        let kai = common.hunter.find("kai").unwrap();
+        assert!(own.hunter[kai].moves == everyones.hunter[kai].moves && own.hunter[0] == common.hunter[0], "{line}");
+    }
+    let later = tuned("hunter.elluna.motor.run_speed = 5")
+        .overlaid(&Source::new("later", "motor = { run_speed = 9, turn_rate = 50 }"));
+    let motor = &later.unwrap().hunter[1].moves.motor.clone();
+    assert_eq!((motor.run_speed, motor.turn_rate), (5.0, 50.0));
+}

@@ -21,6 +21,10 @@ struct Run {
     moves: Vec<(Input, usize, Option<Effect>)>,
 }
 
+fn tuning() -> Tuning {
+    Tuning::default().with_extra_hunter("bramble").unwrap()
+}
+
 fn point() -> impl Strategy<Value = Vec3> {
     (-9.0f32..9.0, -1.0f32..5.0, -9.0f32..9.0).prop_map(Vec3::from)
 }
@@ -53,9 +57,14 @@ fn layout() -> impl Strategy<Value = Layout> {
 fn play() -> impl Strategy<Value = Run> {
     let input = (any::<u8>(), any::<u8>(), flat(1.5), flat(15.0))
         .prop_map(|(a, b, movement, aim)| Input::new(Buttons::from_bits_truncate(a & (b | 1)), movement, aim));
-    let effect = prop_oneof![Just(Effect::Spike), Just(Effect::MajorSlow), flat(12.0).prop_map(Effect::Knockback)];
+    let effect = prop_oneof![
+        Just(Effect::Spike),
+        Just(Effect::MajorSlow),
+        Just(Effect::Stun(20)),
+        flat(12.0).prop_map(Effect::Knockback)
+    ];
     let moves = prop::collection::vec((input, 1usize..25, prop::option::weighted(0.05, effect)), 40..60);
-    let kit = prop::sample::select(Tuning::default().playable().collect::<Vec<_>>());
+    let kit = prop::sample::select(tuning().playable().collect::<Vec<_>>());
     (layout(), kit, point(), moves).prop_map(|(layout, kit, start, moves)| Run { layout, kit, start, moves })
 }
 
@@ -89,7 +98,7 @@ proptest! {
 
     #[test]
     fn a_hunter_stays_finite_slow_enough_and_out_of_every_solid(play in play()) {
-        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), Tuning::default());
+        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), tuning());
         for (before, _, after) in play.ticks(&arena, &tuning) {
             prop_assert!(after.pos.is_finite() && after.vel.is_finite() && after.facing.is_finite(), "{after:?}");
             prop_assert!(after.ground_speed() <= 24.01 && after.vel.y.abs() <= 30.01, "too fast: {after:?}");
@@ -106,7 +115,7 @@ proptest! {
 
     #[test]
     fn simulating_again_from_any_sent_state_gives_the_same_bits(play in play()) {
-        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), Tuning::default());
+        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), tuning());
         // The client's arena and tuning are read from text, and its state from the wire.
         let theirs = swoop_shared::rules::Rules { arena: arena.clone(), tuning: tuning.clone() }.text().read().unwrap();
         for (before, input, after) in play.ticks(&arena, &tuning).into_iter().rev() {
@@ -118,7 +127,7 @@ proptest! {
 
     #[test]
     fn a_step_allocates_nothing(play in play()) {
-        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), Tuning::default());
+        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), tuning());
         let ticks = play.ticks(&arena, &tuning);
         let used = allocation_counter::measure(|| {
             ticks.iter().for_each(|(before, input, _)| step(&mut { *before }, *input, &arena, &tuning, &mut Events::new()));
