@@ -36,6 +36,7 @@ bitflags::bitflags! {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     pub id: PlayerId,
+    #[serde(default)]
     pub kit: PartId,
     pub pos: Vec3,
     pub facing: f32,

@@ -122,7 +122,7 @@ fn fights(report: &Report) -> String {
         "Over these seeds, that could be chance."
     };
     format!(
-        "In brawls of eight, where a third hunter can end a fight, {with} of fights end in a kill with hit slow and {without} without. {verdict}"
+        "In brawls, where bots flee only when they are nearly dead, {with} of fights end in a kill with hit slow and {without} without. {verdict}"
     )
 }
 

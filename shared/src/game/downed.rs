@@ -6,6 +6,7 @@ use super::cause::Cause;
 use super::moves;
 use super::player::{Bleeding, Player};
 use super::world::World;
+use crate::body::Body;
 use crate::combat::sees;
 use crate::event::{Event, PlayerId};
 use crate::hunter::{Effect, Mode};
@@ -69,9 +70,11 @@ fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
         player.interventions.add(Cause::Rescue);
     }
     if let Some((_, carrier)) = carrier {
-        player.hunter.pos = carrier.pos;
         player.hunter.vel = Vec3::ZERO;
-        player.hunter.low = carrier.low;
+        // The body that is carried may be the larger.
+        player.hunter.low =
+            carrier.low || !Body::new(&rules.arena, player.hunter.moves(tuning), false).fits(carrier.pos);
+        player.hunter.pos = player.hunter.body(&rules).freed(carrier.pos);
         player.publish(None, world.tick, &rules);
     }
 
