@@ -5,17 +5,20 @@ use bevy::window::WindowFocused;
 use swoop_net::client::{NextInput, ReadInput, Session, Status};
 use swoop_net::protocol::ClientMessage;
 use swoop_shared::input::{Input, Latch};
+use swoop_shared::pose::Pose;
 
 use crate::bindings::Action;
 use crate::devices::Devices;
 use crate::frame::ReadDevices;
 use crate::live::Live;
-use crate::scene::Scene;
+use crate::scene::{Scene, Side};
 
 /// The camera looks toward -z, so that is up the screen.
 const AXES: [[Action; 2]; 2] = [[Action::Left, Action::Right], [Action::Up, Action::Down]];
 /// How far away a stick at full tilt aims, in metres.
 const STICK_REACH: f32 = 14.0;
+/// The pointer is over a hunter within this many metres of it.
+const POINTER_SLACK: f32 = 2.0;
 const HUNTER_KEYS: [KeyCode; 9] = {
     use KeyCode::*;
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
@@ -72,9 +75,21 @@ fn read(
     let pointed =
         scene.focused().zip(window.cursor_position()).filter(|_| !controls.on_gamepad).and_then(|(pose, cursor)| {
             let ray = camera.0.viewport_to_world(camera.1, cursor).ok()?;
-            Some((ray.plane_intersection_point(pose.pos, InfinitePlane3d::new(Vec3::Y))? - pose.pos).xz())
+            Some((pointed_at(ray, pose, &scene)? - pose.pos).xz())
         });
     controls.aim = pointed.unwrap_or(right.unwrap_or(controls.movement) * STICK_REACH);
+}
+
+/// The point under the pointer, at the height of one's own feet. Over an enemy on another floor, it is at that one's.
+fn pointed_at(ray: Ray3d, own: &Pose, scene: &Scene) -> Option<Vec3> {
+    let at_height = |y: f32| ray.plane_intersection_point(Vec3::Y * y, InfinitePlane3d::new(Vec3::Y));
+    let others = scene.poses.iter().filter(|pose| scene.side(pose.id) == Side::Enemy && pose.stance.is_standing());
+    let misses = |pose: &Pose| {
+        let point = at_height(pose.pos.y + pose.height(&scene.rules.tuning) / 2.0)?;
+        Some((point.xz().distance(pose.pos.xz()), point))
+            .filter(|(miss, _)| *miss < POINTER_SLACK && (pose.pos.y - own.pos.y).abs() > 1.0)
+    };
+    others.filter_map(misses).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, point)| point).or(at_height(own.pos.y))
 }
 
 /// A player picks the next life's hunter by number. A spectator moves on to the next player with the primary button.

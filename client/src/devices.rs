@@ -37,6 +37,11 @@ impl Devices<'_, '_> {
         self.keys.just_pressed(key) && !self.wanted.wants_keyboard_input() && !self.panels.menu
     }
 
+    /// A gamepad's button that is no binding.
+    pub fn button(&self, button: GamepadButton) -> bool {
+        self.pads.iter().any(|pad| pad.just_pressed(button)) && !self.panels.menu
+    }
+
     /// Whether the action is down, and whether it went down on this frame.
     fn state(&self, action: Action) -> [bool; 2] {
         let bindings = &self.settings.controls;

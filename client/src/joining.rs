@@ -3,11 +3,13 @@
 //! Leaving takes a frame: the goodbye is queued at its start, sent with its packets, and the rest happens at its end.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use swoop_net::client::{self, Session, Status};
-use swoop_net::join::{Endpoint, Hello, JoinError, Refusal};
+use swoop_net::join::{Endpoint, Hello, JoinError, Refusal, Watch};
 use swoop_net::udp::{self, Connection};
 
 use crate::admin::AdminClient;
@@ -32,12 +34,27 @@ pub struct Joined {
     connection: Connection,
 }
 
+/// A server that is being asked for a place, on a thread. Removing this gives that up.
+#[derive(Resource)]
+pub struct Joining {
+    plan: Plan,
+    /// The percentage of the level that has come.
+    percent: Arc<AtomicU32>,
+    thread: Option<JoinHandle<anyhow::Result<Joined>>>,
+}
+
+impl Joining {
+    pub fn percent(&self) -> u32 {
+        self.percent.load(Ordering::Relaxed)
+    }
+}
+
 /// The match is left at the end of this frame, for this one if any.
 struct Leaving(Option<Joined>);
 
 impl Joined {
     /// Starts any embedded server, and waits for the server's answer.
-    pub fn open(plan: Plan) -> anyhow::Result<Self> {
+    pub fn open(plan: Plan, watch: Watch) -> anyhow::Result<Self> {
         let (contact, admin_secret, server) = match plan.destination.clone() {
             Destination::Server { contact, admin_secret } => (contact, admin_secret, None),
             Destination::Embedded { mut config, bind } => {
@@ -48,7 +65,7 @@ impl Joined {
                 (contact, server.secrets.admin.clone(), Some(server))
             }
         };
-        let join = |hello: &Hello| Connection::open(&contact, hello, &plan.link, rand::random());
+        let join = |hello: &Hello| Connection::open_watched(&contact, hello, &plan.link, rand::random(), watch);
         let hunter = plan.hello.hunter.clone().or(Some(plan.favourite.clone()));
         let connection = match join(&Hello { hunter, ..plan.hello.clone() }) {
             Err(JoinError::Refused(_, Refusal::Invalid(_))) if plan.hello.hunter.is_none() => join(&plan.hello),
@@ -70,7 +87,7 @@ impl Joined {
 
 pub fn plugin(app: &mut App) {
     let is_closing = on_message::<AppExit>.or_else(on_message::<WindowCloseRequested>);
-    app.add_systems(First, go_next.run_if(resource_exists::<Next>))
+    app.add_systems(First, (go_next.run_if(resource_exists::<Next>), await_answer.run_if(resource_exists::<Joining>)))
         .add_systems(Update, follow_status.in_set(FrameSystems::Advance))
         .add_systems(
             PostUpdate,
@@ -96,7 +113,18 @@ fn play(plan: Plan, world: &mut World) {
         live.server = None;
         leave(world, None);
     }
-    let joined = Joined::open(plan.clone());
+    let percent = Arc::new(AtomicU32::new(0));
+    let (wanted, asked) = (Arc::downgrade(&percent), plan.clone());
+    let watch = move |share: f32| {
+        wanted.upgrade().inspect(|percent| percent.store((share * 100.0) as u32, Ordering::Relaxed)).is_some()
+    };
+    world.insert_resource(Joining { plan, percent, thread: Some(thread::spawn(move || Joined::open(asked, &watch))) });
+}
+
+fn await_answer(world: &mut World) {
+    let Some(thread) = world.resource_mut::<Joining>().thread.take_if(|thread| thread.is_finished()) else { return };
+    let Some(Joining { plan, .. }) = world.remove_resource() else { return };
+    let joined = thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("joining failed")));
     let mut panels = world.resource_mut::<Panels>();
     panels.menu = false;
     panels.trouble =

@@ -69,7 +69,13 @@ pub fn run<M>(args: Args, plugins: impl Plugins<M>) -> anyhow::Result<()> {
     window::require_display()?;
     // The thread pools are the process's, and the first app to ask decides their size.
     TaskPoolOptions::default().create_default_pools();
-    let joined = if viewer.is_none() { Some(Joined::open(plan)?) } else { None };
+    let watch = |share: f32| {
+        if share < 1.0 {
+            info!("receiving the level: {:.0}%", share * 100.0);
+        }
+        true
+    };
+    let joined = if viewer.is_none() { Some(Joined::open(plan, &watch)?) } else { None };
 
     let mut app = App::new();
     app.insert_resource(settings)

@@ -84,7 +84,9 @@ impl Live {
     fn scene(&mut self, client: &ClientState, share: f32, elapsed: f32) -> Scene {
         let ClientState { session, prediction, view, log, .. } = client;
         let own_pose = self.own_pose(client, share, elapsed);
-        let mut poses = view.poses().to_vec();
+        let mover_tick =
+            if own_pose.is_some() { f64::from(prediction.tick()) - 1.0 + f64::from(share) } else { view.tick() };
+        let mut poses = view.poses_at(mover_tick, &session.rules.arena);
         // While one is carried the server's pose is the true one, and it is already in the view.
         poses.retain(|pose| Some(pose.id) != session.me || pose.marks.contains(Marks::CARRIED));
         if poses.iter().all(|pose| Some(pose.id) != session.me) {
@@ -96,6 +98,7 @@ impl Live {
         Scene {
             rules: Arc::clone(&session.rules),
             tick: view.tick() as Tick,
+            mover_tick,
             state: session.scoreboard.state,
             roster: roster.clone(),
             elapsed,

@@ -17,6 +17,11 @@ pub const STONE: Srgba = rgb(0xb9a795);
 pub const FLOORS: [Srgba; 4] = [rgb(0x4f9479), rgb(0x93b56d), rgb(0xc9ab6a), rgb(0xb97f86)];
 pub const RAIL: Srgba = rgb(0x7ef0e6);
 
+pub const PAD: Srgba = rgb(0x9dff5a);
+pub const PORTAL: Srgba = rgb(0xe56bff);
+pub const LAVA: Srgba = rgb(0xff5a1f);
+pub const MOVER: Srgba = rgb(0xe3b94a);
+pub const GREY_BOX: Srgba = rgb(0xa9adb5);
 pub const WHITE: Srgba = rgb(0xffffff);
 pub const INK: Srgba = rgb(0x0d0b1e);
 pub const SKIN: Srgba = rgb(0xe8b892);

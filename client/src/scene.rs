@@ -10,7 +10,7 @@ use swoop_shared::event::PlayerId;
 use swoop_shared::game::{MatchState, Profile};
 use swoop_shared::hunter::Hunter;
 use swoop_shared::pose::Pose;
-use swoop_shared::rules::Rules;
+use swoop_shared::rules::{Moment, Rules};
 use swoop_shared::time::Tick;
 use swoop_shared::tuning::{Attack, Kit, PartId};
 
@@ -18,6 +18,8 @@ use swoop_shared::tuning::{Attack, Kit, PartId};
 pub struct Scene {
     pub rules: Arc<Rules>,
     pub tick: Tick,
+    /// The tick whose movers are shown. For a player it is that of one's own hunter, which is ahead of the others'.
+    pub mover_tick: f64,
     /// The seconds of the match since the last frame. A paused replay has none.
     pub elapsed: f32,
     pub state: MatchState,
@@ -50,6 +52,10 @@ pub enum Side {
 }
 
 impl Scene {
+    pub fn moment(&self) -> Moment<'_> {
+        self.rules.at(self.mover_tick)
+    }
+
     pub fn pose(&self, id: PlayerId) -> Option<&Pose> {
         self.poses.iter().find(|pose| pose.id == id)
     }

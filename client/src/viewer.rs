@@ -106,6 +106,7 @@ impl Viewer {
         Some(Scene {
             rules,
             tick: self.replay.header.first_tick.saturating_add(tick),
+            mover_tick: f64::from(self.replay.header.first_tick) + self.tick,
             elapsed: ((self.tick - before).abs() as f32 / TICK_HZ as f32).min(1.0),
             state: scoreboard.state,
             roster: scoreboard.roster,

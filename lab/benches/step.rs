@@ -49,7 +49,7 @@ fn replays(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("replay");
     group.sample_size(10);
     for (arena, bots, seconds) in [("islands", 4, 10), ("expanse", 128, 600)] {
-        let (mut game, mut roster) = brawl(&Arc::new(Rules::load(arena, None).expect("a built-in arena")), bots);
+        let (mut game, mut roster) = brawl(&Arc::new(Rules::built_in(arena).expect("a built-in arena")), bots);
         let file = tempfile::NamedTempFile::new().expect("a temporary file");
         let out = swoop_replay::create(file.path());
         let mut recorder = Recorder::new(|| out, &game);
@@ -71,7 +71,7 @@ fn replays(criterion: &mut Criterion) {
 }
 
 fn benchmarks(criterion: &mut Criterion) {
-    let rules = Arc::new(Rules::load("islands", None).expect("a built-in arena"));
+    let rules = Arc::new(Rules::built_in("islands").expect("a built-in arena"));
     let mut steps = mixed_play(&rules).into_iter().cycle();
     criterion.bench_function("step", |bencher| {
         bencher.iter(|| {

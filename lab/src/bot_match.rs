@@ -78,7 +78,7 @@ impl BotMatch {
             for (number, player) in
                 stage.ids.iter().enumerate().filter_map(|(number, id)| Some((number, game.player(*id)?)))
             {
-                invariants.check_hunter(ticks, number, &player.hunter, game.rules());
+                invariants.check_hunter(ticks, number, &player.hunter, game.moment_of(player));
                 figures[number].count_tick(player.published());
                 game.events().iter().for_each(|(subject, event)| figures[number].count(player.id(), *subject, *event));
             }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use swoop_shared::arena::Arena;
 use swoop_shared::arena::layout::Layout;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::tuning::Tuning;
@@ -20,14 +19,15 @@ pub enum FileKind {
 impl FileKind {
     /// Tells the kinds apart by their top-level keys. `rail` is a list in an arena and a table in a tuning.
     pub fn of_file(path: &Path) -> Result<Self, FileError> {
+        if swoop_levels::is_level(path) {
+            return Ok(FileKind::Arena);
+        }
         let source = Source::read(path)?;
         let table = source.table()?.into_inner();
-        let arena_keys = toml::Table::try_from(Layout::default()).expect("an arena is a table");
-        let is_arena_key =
-            |key: &String| table.get(key.as_str()).is_some_and(|value| key != "rail" || value.get_ref().is_array());
+        let is_arena_key = |key: &str| table.get(key).is_some_and(|value| key != "rail" || value.get_ref().is_array());
         Ok(if ["ticks", "player", "expect"].into_iter().any(|key| table.contains_key(key)) {
             FileKind::Scenario
-        } else if arena_keys.keys().any(is_arena_key) {
+        } else if Layout::KEYS.into_iter().any(is_arena_key) {
             FileKind::Arena
         } else {
             FileKind::Tuning
@@ -40,7 +40,7 @@ pub fn check(path: &Path, tuning: &Tuning) -> Result<FileKind, FileError> {
     let kind = FileKind::of_file(path)?;
     match kind {
         FileKind::Scenario => drop(Scenario::read(path, tuning)?),
-        FileKind::Arena => drop(Arena::read(&Source::read(path)?)?),
+        FileKind::Arena => drop(swoop_levels::open_file(path)?),
         FileKind::Tuning => drop(Tuning::default().overlaid(&Source::read(path)?)?),
     }
     Ok(kind)

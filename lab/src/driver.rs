@@ -33,13 +33,14 @@ fn drive<D: Driver>(
 ) {
     let ClientState { session, view, prediction, .. } = &client;
     let Some((me, hunter)) = session.profile().zip(prediction.hunter()) else { return };
-    let others = view.poses().iter().filter(|pose| pose.id != me.id);
+    let now = timeline.tick().0;
+    let others = view.poses_at(now.into(), &session.rules.arena).into_iter().filter(|pose| pose.id != me.id);
     let others: Vec<Seen> =
-        others.filter_map(|pose| Some(Seen::by(me, session.scoreboard.roster.get(&pose.id)?, *pose))).collect();
+        others.filter_map(|pose| Some(Seen::by(me, session.scoreboard.roster.get(&pose.id)?, pose))).collect();
     let is_enemy = |id: PlayerId| session.scoreboard.roster.get(&id).is_some_and(|owner| me.is_enemy(owner));
     let areas = session.scoreboard.areas.values().map(|area| SeenArea { area: *area, enemy: is_enemy(area.owner) });
     next.input = driver.decide(&Senses {
-        now: timeline.tick().0,
+        now,
         rules: &session.rules,
         state: &session.scoreboard.state,
         hunter,

@@ -7,7 +7,7 @@ use swoop_net::headless::Headless;
 use swoop_shared::game::Cause;
 use swoop_shared::hunter::Hunter;
 use swoop_shared::math::Vec3;
-use swoop_shared::rules::Rules;
+use swoop_shared::rules::Moment;
 use swoop_shared::time::TICK_HZ;
 
 use crate::meter::Drift;
@@ -28,7 +28,7 @@ pub struct Invariants {
 }
 
 impl Invariants {
-    pub fn check_hunter(&mut self, tick: u32, player: usize, hunter: &Hunter, rules: &Rules) {
+    pub fn check_hunter(&mut self, tick: u32, player: usize, hunter: &Hunter, rules: Moment) {
         let anchor = self.anchors.entry(player).or_insert((hunter.pos, tick));
         if !hunter.stance().is_standing() || anchor.0.distance(hunter.pos) > STUCK_METRES {
             *anchor = (hunter.pos, tick);

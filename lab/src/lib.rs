@@ -8,7 +8,7 @@
 //! use swoop_server::Config;
 //! use swoop_shared::{game::MatchMode, rules::Rules};
 //!
-//! let mut rig = Rig::new(Config::new(Arc::new(Rules::load("playground", None)?), MatchMode::Practice));
+//! let mut rig = Rig::new(Config::new(Arc::new(Rules::built_in("playground")?), MatchMode::Practice));
 //! let hello = Hello { name: "Runner".to_owned(), ..Hello::default() };
 //! rig.join(hello, Reflex::runner(), "cable".parse().unwrap())?;
 //! rig.sync()?;

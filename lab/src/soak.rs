@@ -62,7 +62,7 @@ impl Soak {
                 invariants.check_client(tick, number, &peer.client);
                 let playing = peer.id().filter(|_| peer.session().status == Status::Playing);
                 if let Some(player) = playing.and_then(|id| game.player(id)) {
-                    invariants.check_hunter(tick, number, &player.hunter, game.rules());
+                    invariants.check_hunter(tick, number, &player.hunter, game.moment_of(player));
                     invariants.check_drift(tick, number, &peer.drift);
                 }
             }

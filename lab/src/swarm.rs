@@ -128,7 +128,12 @@ impl Swarm {
             for (number, Member { remote: Remote { client, .. }, .. }) in members.iter().enumerate() {
                 invariants.check_client(tick, number, client);
                 if let Some(hunter) = client.get::<Prediction>().hunter() {
-                    invariants.check_hunter(tick, number, hunter, &client.get::<Session>().rules);
+                    invariants.check_hunter(
+                        tick,
+                        number,
+                        hunter,
+                        client.get::<Session>().rules.at(client.get::<Prediction>().tick()),
+                    );
                 }
             }
             progress.set_position(tick.into());

@@ -1,12 +1,13 @@
 //! Carries out admin commands.
 
 use bevy::prelude::*;
-use swoop_net::join::AdminCommand;
+use swoop_net::join::{AdminCommand, Refusal};
 use swoop_shared::arena::Arena;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::{Command, Entry, Phase, Player};
 use swoop_shared::rules::Rules;
+use swoop_shared::time::Tick;
 
 use crate::authority::Authority;
 use crate::client::ClientSlot;
@@ -18,7 +19,6 @@ pub fn administer(command: AdminCommand, world: &mut World) -> Result<String, Fi
     let clients: Vec<(Entity, String)> = slots.iter(world).map(|(link, slot)| (link, slot.name.clone())).collect();
     let mut authority = world.resource_mut::<Authority>();
     let current = Rules::clone(&authority.config.rules);
-    let announced = |from: u32| format!("the new rules apply from tick {from}");
     match command {
         AdminCommand::Players => Ok(clients.iter().map(|(_, name)| name.as_str()).collect::<Vec<&str>>().join("\n")),
         AdminCommand::Kick(name) => {
@@ -32,10 +32,7 @@ pub fn administer(command: AdminCommand, world: &mut World) -> Result<String, Fi
                 .then(|| format!("removed {name:?}"))
                 .ok_or_else(|| FileError(format!("no client is called {name:?}")))
         }
-        AdminCommand::Arena(text) => {
-            let arena = Arena::read_for_match(&Source::new("the arena", text))?;
-            authority.change_rules(Rules { arena, ..current }, true).map(announced)
-        }
+        AdminCommand::Arena(text) => change_arena(read_arena(text)?, &mut authority),
         AdminCommand::Tune(text) => {
             let source = Source::new("the tuning", text);
             let (tuning, mut reply) = current.tuning.overlaid_by_table(&source, &[], source.table()?)?;
@@ -54,6 +51,34 @@ pub fn administer(command: AdminCommand, world: &mut World) -> Result<String, Fi
             place(&mut authority, player, &hunter, at).map(|()| "placed".to_owned())
         }
     }
+}
+
+/// For a level this takes longer than a tick, so a server on the wall clock does it on another thread.
+pub fn read_arena(text: String) -> Result<Arena, FileError> {
+    let arena = Arena::read(&Source::new("the arena", text))?;
+    arena.to_toml();
+    if arena.layout.spawn.is_empty() {
+        Err(FileError("a match needs at least one [[spawn]]".to_owned()))
+    } else {
+        Ok(arena)
+    }
+}
+
+/// Starts a new match there.
+pub fn change_arena(arena: Arena, authority: &mut Authority) -> Result<String, FileError> {
+    authority.change_rules(Rules { arena, tuning: authority.config.rules.tuning.clone() }, true).map(announced)
+}
+
+pub fn logged(outcome: Result<String, FileError>) -> Result<String, Refusal> {
+    let outcome = outcome.map_err(|error| Refusal::Invalid(error.0));
+    info!(?outcome, "an admin command");
+    outcome
+}
+
+pub fn announced(from: Option<Tick>) -> String {
+    from.map_or("the new rules apply once the clients have them".to_owned(), |from| {
+        format!("the new rules apply from tick {from}")
+    })
 }
 
 fn place(authority: &mut Authority, id: PlayerId, hunter: &str, at: Option<Vec3>) -> Result<(), FileError> {

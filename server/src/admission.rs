@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -16,7 +15,7 @@ use swoop_shared::time::{TICK, TICK_HZ, Tick};
 use swoop_shared::tuning::PartId;
 
 use crate::authority::Authority;
-use crate::client::ClientSlot;
+use crate::client::{ClientSlot, Upload};
 use crate::names;
 
 /// How long a token holds a place. A window may take a while to open between asking and connecting.
@@ -40,6 +39,8 @@ struct Reservation {
     hello: Hello,
     kit: Option<PartId>,
     since: Tick,
+    /// The number of the rules that it was welcomed with.
+    edition: u64,
     is_waiting: Presence,
 }
 
@@ -53,6 +54,14 @@ impl Admission {
 
     pub fn expects_anyone(&self) -> bool {
         !self.expected.is_empty()
+    }
+
+    /// The numbers of the rules that those who may yet connect were welcomed with.
+    pub fn editions(&self, now: Tick) -> impl Iterator<Item = u64> {
+        self.expected
+            .values()
+            .filter(move |reservation| TICK * (now - reservation.since) < 2 * TOKEN_LIFE)
+            .map(|reservation| reservation.edition)
     }
 
     pub fn admit(&mut self, hello: Hello, is_waiting: Presence, authority: &Authority, admitted: usize) -> Answer {
@@ -70,8 +79,10 @@ impl Admission {
             return Err(Refusal::Full(config.max_players));
         }
 
+        let edition = authority.editions.in_force(now);
         self.last_client_id += 1;
-        self.expected.insert(self.last_client_id, Reservation { hello, kit, since: now, is_waiting });
+        self.expected
+            .insert(self.last_client_id, Reservation { hello, kit, since: now, edition: edition.number, is_waiting });
         // A token must name an address, but clients send to the one that they joined at.
         let token =
             ConnectToken::build(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), VERSION, self.last_client_id, self.key)
@@ -80,7 +91,7 @@ impl Admission {
                 .generate()
                 .expect("the address and the key are valid");
         let token = token.try_into_bytes().expect("a token fits its own size").to_vec();
-        Ok(Welcome { token, rules: Arc::clone(&authority.rules_text), snapshot_hz: config.snapshot_hz, tick: now })
+        Ok(Welcome { token, rules: edition.whole(), snapshot_hz: config.snapshot_hz, tick: now })
     }
 }
 
@@ -108,7 +119,8 @@ fn slot(
     mut commands: Commands,
 ) {
     let Ok(&RemoteId(PeerId::Netcode(client_id))) = ids.get(added.entity) else { return };
-    let Some(Reservation { hello: Hello { name, spectate, .. }, kit, .. }) = admission.expected.remove(&client_id)
+    let Some(Reservation { hello: Hello { name, spectate, .. }, kit, edition, .. }) =
+        admission.expected.remove(&client_id)
     else {
         return;
     };
@@ -123,7 +135,11 @@ fn slot(
     });
     let slot = ClientSlot { name, player, focus: player };
     // The round trip is measured by `RoundTrip`, so lightyear's own pings would only be wasted bytes.
-    commands.entity(added.entity).insert((slot, PingManager::new(PingConfig { ping_interval: Duration::MAX })));
+    commands.entity(added.entity).insert((
+        slot,
+        Upload::new(edition),
+        PingManager::new(PingConfig { ping_interval: Duration::MAX }),
+    ));
 }
 
 fn free_slot(removed: On<Remove, ClientSlot>, slots: Query<&ClientSlot>, mut authority: ResMut<Authority>) {
@@ -136,15 +152,21 @@ fn free_slot(removed: On<Remove, ClientSlot>, slots: Query<&ClientSlot>, mut aut
 
 fn take_requests(
     mut authority: ResMut<Authority>,
-    mut links: Query<(Option<&mut ClientSlot>, &mut MessageReceiver<ClientMessage>)>,
+    mut links: Query<(Option<(&mut ClientSlot, &mut Upload)>, &mut MessageReceiver<ClientMessage>)>,
 ) {
-    for (slot, mut requests) in &mut links {
+    for (mut admitted, mut requests) in &mut links {
         // Each kind replaces the last, so of several in a frame only the newest matters.
-        let Some((request, mut slot)) = requests.receive().last().zip(slot) else { continue };
-        match (request, slot.player) {
-            (ClientMessage::Hunter(kit), Some(player)) => authority.game.choose_hunter(player, kit),
-            (ClientMessage::Watch(player), None) => slot.focus = Some(player),
-            _ => {}
+        let mut wanted = None;
+        for request in requests.receive() {
+            let Some((slot, upload)) = &mut admitted else { continue };
+            match request {
+                ClientMessage::Hunter(kit) => wanted = slot.player.zip(Some(kit)),
+                ClientMessage::Watch(player) => slot.focus = slot.player.or(Some(player)),
+                ClientMessage::Progress { pieces, rules } => upload.note_progress(pieces, rules),
+            }
+        }
+        if let Some((player, kit)) = wanted {
+            authority.game.choose_hunter(player, kit);
         }
     }
 }

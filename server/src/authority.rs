@@ -1,18 +1,17 @@
 //! The match inside the server: one tick of it for each of lightyear's, with bots in the empty places.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use swoop_bots::{BotRoster, Routes, Surveyor};
-use swoop_net::protocol::PackedRules;
 use swoop_shared::event::PlayerId;
 use swoop_shared::file::FileError;
 use swoop_shared::game::{Command, Entry, Match, MatchMode, Player};
-use swoop_shared::rules::{Rules, RulesText};
+use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
 use swoop_shared::tuning::Skill;
 
+use crate::changes::Editions;
 use crate::{Config, Recording};
 
 /// The longest notice of a change of rules.
@@ -27,23 +26,14 @@ pub struct Authority {
     /// Its rules and mode are the newest announced.
     pub config: Config,
     pub recording: Option<Recording>,
-    /// The rules in force, as joining clients are given them.
-    pub(crate) rules_text: Arc<RulesText>,
-    /// The changes of rules that have been announced: the last to begin, and those that have yet to.
-    pub(crate) changes: VecDeque<RuleChange>,
+    pub(crate) editions: Editions,
+    /// The number of the last edition that every client has read.
+    pub(crate) read_by_all: u64,
     /// For how many ticks hunters have been waited for, since the monitor last took the count.
     pub(crate) waited_ticks: u64,
     bots: BotRoster,
     surveyor: Option<Surveyor>,
     clients: usize,
-}
-
-pub(crate) struct RuleChange {
-    pub from: Tick,
-    pub packed: PackedRules,
-    rules: Arc<Rules>,
-    text: Arc<RulesText>,
-    new_match: bool,
 }
 
 impl Authority {
@@ -53,10 +43,10 @@ impl Authority {
             game: Match::new(config.rules.clone(), config.mode, config.seed),
             bots: BotRoster::new(config.seed, config.routes.clone().or_else(none_yet)),
             surveyor: config.surveys_in_background.then(Surveyor::default),
-            rules_text: Arc::new(config.rules.text()),
+            editions: Editions::new(Arc::clone(&config.rules)),
+            read_by_all: u64::MAX,
             config,
             recording: None,
-            changes: VecDeque::new(),
             waited_ticks: 0,
             clients: 0,
         };
@@ -71,6 +61,7 @@ impl Authority {
     }
 
     pub fn tick(&mut self) {
+        self.schedule_changes();
         self.begin_change();
         // Bots that played a round out leave here.
         self.fill_places();
@@ -102,20 +93,17 @@ impl Authority {
     }
 
     /// Announces new rules for a tick that every client will hear of before it predicts it, and returns that tick.
-    pub fn change_rules(&mut self, rules: Rules, new_match: bool) -> Result<Tick, FileError> {
-        let rules = Rules { tuning: rules.tuning.keeping_ids_of(&self.config.rules.tuning), ..rules }.checked()?;
+    /// A level gets its tick only once the clients have it.
+    pub fn change_rules(&mut self, rules: Rules, new_match: bool) -> Result<Option<Tick>, FileError> {
+        let old = &self.config.rules;
+        // One that is the same is kept, so that comparing them is quick from here on.
+        let arena = if rules.arena == old.arena { old.arena.clone() } else { rules.arena };
+        let rules = Rules { tuning: rules.tuning.keeping_ids_of(&old.tuning), arena }.checked()?;
         rules.tuning.find_skill(&self.config.skill)?;
-        let text = rules.text();
-        let packed = PackedRules::new(&text)?;
-        // Time for the announcement to be lost twice, and sent again.
-        let lead = self.game.players().map(Player::lead).max().map_or(0, Tick::from);
-        let interval = TICK_HZ.div_ceil(self.config.snapshot_hz.into());
-        let earliest = self.game.now() + (4 * lead + 8 + 3 * interval).min(MAX_NOTICE_TICKS);
-        let from = self.changes.back().map_or(earliest, |last| earliest.max(last.from + 1));
         self.config.rules = Arc::new(rules);
-        let (rules, text) = (Arc::clone(&self.config.rules), Arc::new(text));
-        self.changes.push_back(RuleChange { from, packed, rules, text, new_match });
-        Ok(from)
+        self.editions.add(Arc::clone(&self.config.rules), new_match, self.game.now());
+        self.schedule_changes();
+        Ok(self.editions.newest().from)
     }
 
     /// Ends the match, and starts one in `mode` after the pause.
@@ -126,23 +114,38 @@ impl Authority {
         self.add_npcs();
     }
 
+    fn schedule_changes(&mut self) {
+        if self.editions.newest().from.is_none() {
+            // Time for the announcement to be lost twice, and sent again.
+            let lead = self.game.players().map(Player::lead).max().map_or(0, Tick::from);
+            let (now, interval) = (self.game.now(), TICK_HZ.div_ceil(self.config.snapshot_hz.into()));
+            self.editions.schedule(now + (4 * lead + 8 + 3 * interval).min(MAX_NOTICE_TICKS), self.read_by_all, now);
+        }
+    }
+
     fn begin_change(&mut self) {
         let tick = self.game.now() + 1;
-        let Some(index) = self.changes.iter().position(|change| change.from == tick) else { return };
-        self.changes.drain(..index);
-        let (old, new) = (Arc::clone(self.game.rules()), Arc::clone(&self.changes[0].rules));
-        self.rules_text = Arc::clone(&self.changes[0].text);
-        self.game.command(Command::ChangeRules(Arc::clone(&new)));
-
+        let edition = self.editions.in_force(tick);
+        if edition.from != Some(tick) {
+            return;
+        }
+        let (old, new, new_match) = (Arc::clone(self.game.rules()), Arc::clone(&edition.rules), edition.new_match);
+        // A replay keeps each command, and has no need of the same arena again.
+        let is_same_arena = old.arena == new.arena;
+        self.game.command(if is_same_arena {
+            Command::ChangeTuning(new.tuning.to_toml())
+        } else {
+            Command::ChangeRules(Arc::clone(&new))
+        });
         let (before, after) = (&old.arena.layout, &new.arena.layout);
         if self.surveyor.is_none() {
             self.bots.survey(&new);
-        } else if before != after {
+        } else if !is_same_arena {
             // The old routes may lead off a cliff.
             self.bots.set_routes(Arc::new(Routes::empty()));
         }
         self.bots.set_skill(&self.skill());
-        if self.changes[0].new_match {
+        if new_match {
             self.new_match(self.config.mode);
         } else if (&before.dummy, &before.grunt) != (&after.dummy, &after.grunt) {
             self.add_npcs();

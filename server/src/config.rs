@@ -1,17 +1,18 @@
 //! What a server plays, and the flags that say so. `swoop-server`, `swoop` and `swoop-lab` share the flags.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use strum::VariantNames;
 use swoop_bots::Routes;
-use swoop_shared::arena::{Arena, built_in};
-use swoop_shared::file::{FileError, Source};
+use swoop_shared::file::FileError;
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::{Skill, Tuning};
+
+use crate::stamps::Stamps;
 
 #[derive(Clone)]
 pub struct Config {
@@ -38,17 +39,11 @@ pub struct Config {
     pub surveys_in_background: bool,
 }
 
+/// Each as it was when the rules were read from it.
 #[derive(Clone, Default)]
 pub struct Watched {
-    pub tuning: Option<WatchedFile>,
-    pub arena: Option<WatchedFile>,
-}
-
-#[derive(Clone)]
-pub struct WatchedFile {
-    pub path: PathBuf,
-    /// What it held when the rules were read from it.
-    pub source: Source,
+    pub tuning: Option<Stamps>,
+    pub arena: Option<Stamps>,
 }
 
 impl Config {
@@ -96,7 +91,7 @@ pub struct MatchArgs {
     /// The rules of the match
     #[arg(long, value_name = "M", default_value_t, ignore_case = true, value_parser = mode_parser())]
     pub mode: MatchMode,
-    /// islands, playground, expanse, or an arena file [default: islands; playground in practice]
+    /// islands, playground, expanse, bastion, or an arena, .map or glTF file [default: islands; playground in practice]
     #[arg(long, value_name = "A")]
     pub arena: Option<String>,
     /// A file with the tuning keys to change
@@ -110,19 +105,15 @@ pub struct MatchArgs {
 impl MatchArgs {
     pub fn config(&self) -> Result<Config, FileError> {
         let default_arena = if self.mode == MatchMode::Practice { "playground" } else { "islands" };
-        let read = |path: &PathBuf| Source::read(path).map(|source| WatchedFile { path: path.clone(), source });
-        let tuning_file = self.tuning.as_ref().map(read).transpose()?;
-        let tuning = match &tuning_file {
-            Some(file) => Tuning::default().overlaid(&file.source)?,
-            None => Tuning::default(),
-        };
         let name = self.arena.as_deref().unwrap_or(default_arena);
-        let source = Arena::source(name, Path::new(""))?;
-        let rules = Rules { tuning, arena: Arena::read_for_match(&source)? }.checked()?;
+        // Before they are read, so that a save in between is seen as one.
+        let (tuning_file, mut arena_files) =
+            (self.tuning.as_ref().map(|path| Stamps::of([path.clone()])), Stamps::of([name.into()]));
+        let (tuning, opened) = (Tuning::load(self.tuning.as_ref())?, swoop_levels::open_for_match(name)?);
+        let rules = Rules { tuning, arena: opened.arena }.checked()?;
         rules.tuning.find_skill(&self.skill)?;
-
-        let arena_file = built_in(name).is_none().then(|| WatchedFile { path: name.into(), source });
-        let watched = Watched { tuning: tuning_file, arena: arena_file };
+        arena_files.follow(&opened.files);
+        let watched = Watched { tuning: tuning_file, arena: (!opened.files.is_empty()).then_some(arena_files) };
         Ok(Config { skill: self.skill.clone(), watched, ..Config::new(Arc::new(rules), self.mode) })
     }
 }

@@ -7,7 +7,7 @@
 //! use swoop_shared::game::MatchMode;
 //! use swoop_shared::rules::Rules;
 //!
-//! let config = Config::new(Arc::new(Rules::load("playground", None)?), MatchMode::Brawl);
+//! let config = Config::new(Arc::new(Rules::built_in("playground")?), MatchMode::Brawl);
 //! let mut server = Server::new(Config { bots: Some(2), ..config });
 //! server.advance(60);
 //! assert_eq!((server.game().now(), server.game().players().count()), (60, 2));
@@ -17,6 +17,7 @@
 mod admin;
 mod admission;
 mod authority;
+mod changes;
 mod client;
 mod config;
 pub mod console;
@@ -28,6 +29,7 @@ mod recording;
 mod server;
 pub mod settings;
 mod snapshots;
+mod stamps;
 mod updates;
 
 pub use self::authority::Authority;

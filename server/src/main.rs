@@ -4,7 +4,6 @@ mod signals;
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -15,7 +14,6 @@ use anyhow::{Result, ensure};
 use swoop_net::join::{AdminCommand, Endpoint};
 use swoop_server::settings::{AdminArgs, ServerSettings, Subcommands};
 use swoop_server::{Agones, Config, Host, console, exit};
-use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, Source};
 
 const DEFAULT_AGONES_PORT: u16 = 9358;
@@ -93,8 +91,7 @@ fn give(command: AdminArgs, server: &Endpoint) -> Result<()> {
         AdminArgs::Kick { name } => AdminCommand::Kick(name),
         AdminArgs::Mode { mode } => AdminCommand::Mode(mode),
         AdminArgs::Arena { arena } => {
-            let source = Arena::source(&arena, Path::new(""))?;
-            Arena::read_for_match(&source).map(|_| AdminCommand::Arena(source.text().to_owned()))?
+            AdminCommand::Arena(swoop_levels::open_for_match(&arena)?.arena.to_toml().to_owned())
         }
         AdminArgs::Tune { file } => {
             let source = Source::read(&file)?;

@@ -86,9 +86,7 @@ impl Server {
 
     /// Carries out an admin command, and returns what to tell the admin.
     pub fn administer(&mut self, command: AdminCommand) -> Result<String, Refusal> {
-        let outcome = admin::administer(command, self.app.world_mut()).map_err(|error| Refusal::Invalid(error.0));
-        info!(?outcome, "an admin command");
-        outcome
+        admin::logged(admin::administer(command, self.app.world_mut()))
     }
 
     /// Takes a packet, for the next frame.

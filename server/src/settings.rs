@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
+use swoop_levels::BUILT_IN_NAMES;
 use swoop_net::join::Address;
-use swoop_shared::arena::built_in;
 use swoop_shared::file::{FileError, Flaw, Source, find_name};
 use swoop_shared::game::{MAX_PLAYERS, MatchMode};
 
@@ -117,7 +117,8 @@ pub fn with_defaults_from(source: &Source, folder: &Path) -> Result<Command, Fil
             toml::Value::Integer(_) | toml::Value::Boolean(_) => value.to_string(),
             _ => return Err(wrong("must be a string, a number, true or false".to_owned())),
         };
-        if id == "tuning" || id == "record" || (id == "arena" && built_in(&text).is_none()) {
+        if id == "tuning" || id == "record" || (id == "arena" && !BUILT_IN_NAMES.contains(&&*text.to_ascii_lowercase()))
+        {
             text = folder.join(&text).display().to_string();
         }
         // Checked as a flag first, since a default that does not parse is a panic.

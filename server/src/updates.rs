@@ -6,8 +6,9 @@ use swoop_net::HasNews;
 use swoop_net::protocol::{Reliable, ServerMessage};
 use swoop_shared::game::Scoreboard;
 
+use crate::admission::Admission;
 use crate::authority::Authority;
-use crate::client::{ClientSlot, Informed};
+use crate::client::{ClientSlot, Upload};
 use crate::snapshots::SendSnapshots;
 
 pub fn plugin(app: &mut App) {
@@ -18,23 +19,24 @@ pub fn plugin(app: &mut App) {
 }
 
 fn send(
-    authority: Res<Authority>,
+    mut authority: ResMut<Authority>,
+    admission: Res<Admission>,
     mut told: Local<Scoreboard>,
-    mut slots: Query<(&ClientSlot, &mut Informed, &mut MessageSender<ServerMessage>)>,
+    mut slots: Query<(&ClientSlot, &mut Upload, &mut MessageSender<ServerMessage>)>,
 ) {
     let news = told.follow(authority.game.profiles(), authority.game.state(), authority.game.areas());
-    for (slot, mut informed, mut sender) in &mut slots {
-        if informed.0.is_none() {
+    for (slot, mut upload, mut sender) in &mut slots {
+        upload.send(&authority.editions, |message| sender.send::<Reliable>(message));
+        let is_new = !std::mem::replace(&mut upload.is_introduced, true);
+        if is_new {
             sender.send::<Reliable>(ServerMessage::You(slot.player));
         }
-        for update in if informed.0.is_none() { told.updates() } else { news.clone() } {
+        for update in if is_new { told.updates() } else { news.clone() } {
             sender.send::<Reliable>(ServerMessage::ScoreboardUpdate(update));
         }
-        // A newcomer gets the last change too: it may have come between its welcome and its connecting.
-        let known = informed.0.get_or_insert(0);
-        for change in authority.changes.iter().filter(|change| change.from > *known).collect::<Vec<_>>() {
-            change.packed.messages(change.from).for_each(|message| sender.send::<Reliable>(message));
-            *known = change.from;
-        }
     }
+    let (now, uploads) = (authority.game.now(), || slots.iter().map(|(_, upload, _)| upload));
+    let needed = uploads().map(|upload| upload.dated).chain(admission.editions(now)).min().unwrap_or(u64::MAX);
+    authority.read_by_all = uploads().map(|upload| upload.read).min().unwrap_or(u64::MAX);
+    authority.editions.forget(needed, now);
 }

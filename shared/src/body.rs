@@ -4,8 +4,10 @@
 //! the capsule is set on its floor and pushed level out of walls. Pushes never lift it, so a slope that is too
 //! steep to be a floor cannot be climbed.
 
-use crate::arena::Arena;
-use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, ops};
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
+
+use crate::arena::{ArenaAt, MoverId};
+use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, direction, ops};
 use crate::time::DT;
 use crate::tuning::{BodyShape, Moves};
 
@@ -17,14 +19,19 @@ const SHORTEST_PIECE: f32 = 0.01;
 const LONGEST_MOVE: f32 = 20.0;
 /// Enough to leave a corner of two walls under a sloping roof.
 const MAX_PUSHES: usize = 4;
+/// Room is looked for on this many rings, this many metres apart.
+const ROOM_RINGS: u8 = 32;
+const ROOM_GAP: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
-    arena: &'a Arena,
+    arena: ArenaAt<'a>,
     shape: &'a BodyShape,
     height: f32,
+    /// The highest step that it walks up or down.
+    pub step: f32,
     /// The steepest floor, as rise over run.
-    max_slope: f32,
+    pub max_slope: f32,
 }
 
 /// What a move met.
@@ -44,10 +51,11 @@ struct Reach {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(arena: &'a Arena, moves: &'a Moves, low: bool) -> Self {
-        let shape = &moves.body;
+    pub fn new(arena: impl Into<ArenaAt<'a>>, moves: &'a Moves, low: bool) -> Self {
+        let (arena, shape) = (arena.into(), &moves.body);
+        let step = arena.layout.step.unwrap_or(shape.step);
         let height = shape.height_when(low);
-        Self { arena, shape, height, max_slope: ops::tan(shape.max_slope.to_radians()) + 1e-4 }
+        Self { arena, shape, height, step, max_slope: ops::tan(shape.max_slope.to_radians()) + 1e-4 }
     }
 
     /// Whether the body touches no solid with its feet here.
@@ -62,7 +70,16 @@ impl<'a> Body<'a> {
 
     /// How deep in a solid the body is.
     pub fn overlap(&self, feet: Vec3) -> f32 {
-        self.arena.deepest_contact(feet, self.height, self.shape.radius).map_or(0.0, |contact| contact.depth)
+        match self.arena.deepest_contact(feet, self.height, self.shape.radius) {
+            Some(contact) if contact.depth > TOLERANCE => contact.depth,
+            _ if self.arena.is_in_brush(feet + Vec3::Y * self.shape.radius) => self.shape.radius,
+            contact => contact.map_or(0.0, |contact| contact.depth),
+        }
+    }
+
+    /// Whether it [seems](ArenaAt::is_behind_faces) to be inside a mesh, though it may touch none of its faces.
+    pub fn seems_inside(&self, feet: Vec3) -> bool {
+        self.arena.is_behind_faces(feet + Vec3::Y * self.height / 2.0)
     }
 
     pub fn has_footing(&self, feet: Vec3) -> bool {
@@ -71,25 +88,34 @@ impl<'a> Body<'a> {
 
     /// The height of the feet on the highest floor from `up` above `feet` to `down` below.
     pub fn floor(&self, feet: Vec3, up: f32, down: f32) -> Option<f32> {
+        self.footing(feet, up, down).map(|(height, _)| height)
+    }
+
+    /// The same, with the mover that the floor belongs to.
+    pub fn footing(&self, feet: Vec3, up: f32, down: f32) -> Option<(f32, Option<MoverId>)> {
         let (top, bottom) = (feet.y + up + TOLERANCE, feet.y - down - TOLERANCE);
-        let (mut highest, mut holds) = (f32::MIN, false);
+        let (mut highest, mut holds, mut carrier) = (f32::MIN, false, None);
         self.arena.supports(
             feet.xz(),
             self.shape.radius,
             [bottom - self.shape.radius, top],
             self.max_slope,
-            |support| {
+            |support, mover| {
                 // Within the extended edge a top holds the hunter level. Beyond it the capsule only rounds over the
                 // lip, which smooths steps but holds nobody.
                 let within = support.overhang <= self.shape.edge;
                 let rest = if within { support.rest.max(support.surface) } else { support.rest };
                 if support.surface <= top && rest >= bottom {
+                    // Level with firm ground, a mover carries nobody off.
+                    if rest > highest + 2.0 * TOLERANCE {
+                        carrier = mover;
+                    }
                     highest = highest.max(rest);
                     holds |= within;
                 }
             },
         );
-        holds.then_some(highest)
+        holds.then_some((highest, carrier))
     }
 
     /// Of the floors within `reach` above or below `feet` that the body fits on, the one nearest in height.
@@ -100,8 +126,8 @@ impl<'a> Body<'a> {
             self.shape.radius,
             [feet.y - reach, feet.y + reach],
             self.max_slope,
-            |support| {
-                let place = self.floor(feet.with_y(support.surface), self.shape.step, 0.0).map(|y| feet.with_y(y));
+            |support, _| {
+                let place = self.floor(feet.with_y(support.surface), self.step, 0.0).map(|y| feet.with_y(y));
                 let gap = |place: Vec3| (place.y - feet.y).abs();
                 if let Some(place) =
                     place.filter(|place| gap(*place) <= nearest.map_or(reach, gap) && self.fits(*place))
@@ -113,16 +139,53 @@ impl<'a> Body<'a> {
         nearest
     }
 
+    /// The place on the floor that is nearly at `feet`, if the body fits there.
+    pub fn standing_at(&self, feet: Vec3, up: f32, down: f32) -> Option<Vec3> {
+        self.floor(feet, up, down).map(|y| feet.with_y(y)).filter(|place| self.fits(*place))
+    }
+
+    /// Of the places within some metres where the body fits and that `accept` takes, about the nearest.
+    pub fn room_near(&self, feet: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<Vec3> {
+        let level = (0..8_u8).map(|eighth| at_height(direction(f32::from(eighth) * TAU / 8.0), 0.0));
+        let ways = level.clone().chain([Vec3::Y]).chain(level.map(|way| (way + Vec3::Y) * FRAC_1_SQRT_2));
+        let mut places =
+            (1..=ROOM_RINGS).flat_map(|ring| ways.clone().map(move |way| feet + way * ROOM_GAP * f32::from(ring)));
+        places.find(|place| self.fits(*place) && accept(*place))
+    }
+
+    /// Leaves what it overlaps, by pushes that nothing else is in the way of. `None` if it is squeezed.
+    pub fn pushed_out(&self, mut feet: Vec3) -> Option<Vec3> {
+        for _ in 0..MAX_PUSHES {
+            match self.arena.deepest_contact(feet, self.height, self.shape.radius) {
+                Some(contact) if contact.depth > TOLERANCE => feet = self.shifted(feet, contact.normal * contact.depth),
+                _ => break,
+            }
+        }
+        self.fits(feet).then_some(feet)
+    }
+
+    /// Where the feet get to by `delta`, among what never moves.
+    pub fn shifted(&self, mut feet: Vec3, delta: Vec3) -> Vec3 {
+        Self { arena: self.arena.arena().still(), ..*self }.fly(&mut feet, &mut (delta / DT), delta.y);
+        feet
+    }
+
     /// A place near `feet` where the body fits.
     pub fn freed(&self, mut feet: Vec3) -> Vec3 {
+        let start = feet;
         for pushes in 0.. {
             match self.arena.deepest_contact(feet, self.height, self.shape.radius) {
                 Some(contact) if contact.depth > TOLERANCE && pushes < MAX_PUSHES => {
                     feet += contact.normal * contact.depth
                 }
+                _ if self.fits(feet) => break,
+                // An imported level may have a roof, so there the nearest room comes first.
+                _ if pushes == MAX_PUSHES && !self.arena.shapes.faces.is_empty() => {
+                    feet = self.room_near(start, |_| true).unwrap_or(feet)
+                }
+                _ if pushes < MAX_PUSHES => {}
                 // Squeezed from several sides. There is always room above.
-                Some(contact) if contact.depth > TOLERANCE => feet.y += self.shape.radius,
-                _ => break,
+                _ => feet.y += self.shape.radius,
             }
         }
         feet
@@ -130,7 +193,7 @@ impl<'a> Body<'a> {
 
     /// One tick of `vel` along the ground, following it up and down steps and slopes.
     pub fn walk(&self, pos: &mut Vec3, vel: &mut Vec3) -> Moved {
-        let reach = self.shape.step.max(self.piece() * self.max_slope);
+        let reach = self.step.max(self.piece() * self.max_slope);
         let (from, delta) = ((*pos, *vel), vel.with_y(0.0) * DT);
         let (mut moved, blocked) = self.sweep(pos, vel, delta, Some(Reach { up: reach, down: reach }));
         // Wedged just above a floor, the body cannot step down to it.
@@ -140,6 +203,15 @@ impl<'a> Body<'a> {
         }
         moved.supported = moved.supported || self.is_wedged(*pos);
         moved
+    }
+
+    /// Whether it gets from one place on a floor to another in a straight line, without leaving the ground.
+    pub fn walks_between(&self, mut feet: Vec3, goal: Vec3) -> bool {
+        let pieces = (feet.xz().distance(goal.xz()) / self.piece()).ceil();
+        let stride = (goal - feet).with_y(0.0) / pieces / DT;
+        let is_clear = |moved: Moved| moved.supported && moved.wall.is_none();
+        (0..pieces as u32).all(|_| is_clear(self.walk(&mut feet, &mut { stride })))
+            && feet.distance(goal) < self.piece()
     }
 
     /// One tick through the air: level by `vel`, then up or down by `rise`.

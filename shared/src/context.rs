@@ -1,9 +1,9 @@
 //! What the rules of movement and combat share while they work on one hunter's one tick.
 
-use crate::arena::Arena;
+use crate::arena::ArenaAt;
 use crate::body::Body;
 use crate::event::{Event, Events};
-use crate::hunter::{Air, Flight, Hunter, Mode};
+use crate::hunter::{Air, Flight, Hunter, Mode, Ride};
 use crate::input::{Buttons, Input};
 use crate::math::{Vec2, Vec3, direction};
 use crate::tuning::{Kit, Moves, Tuning};
@@ -12,7 +12,7 @@ use crate::tuning::{Kit, Moves, Tuning};
 pub(crate) struct Step<'a> {
     pub hunter: &'a mut Hunter,
     pub input: Input,
-    pub arena: &'a Arena,
+    pub arena: ArenaAt<'a>,
     pub tuning: &'a Tuning,
     pub kit: &'a Kit,
     /// The kit's.
@@ -27,7 +27,7 @@ impl<'a> Step<'a> {
     pub fn new(
         hunter: &'a mut Hunter,
         input: Input,
-        arena: &'a Arena,
+        arena: ArenaAt<'a>,
         tuning: &'a Tuning,
         events: &'a mut Events,
     ) -> Self {
@@ -65,9 +65,16 @@ impl<'a> Step<'a> {
         self.events.push(event);
     }
 
+    /// Where the hunter stands when it is put at a point. On a slope, or a little way into a floor, is on that floor.
+    pub fn room_at(&self, at: Vec3) -> Vec3 {
+        let body = self.body();
+        body.freed(body.floor(at, self.moves.body.radius, 0.0).map_or(at, |y| at.with_y(y)))
+    }
+
     /// Puts the hunter somewhere else, on the floor if one is right there.
     pub fn teleport(&mut self, to: Vec3, event: Event) {
         self.hunter.pos = to;
+        self.hunter.ride = Ride::default();
         if self.body().has_footing(to) {
             self.stand();
         } else {

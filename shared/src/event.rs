@@ -69,6 +69,10 @@ pub enum Event {
     Chain(Strike),
     /// One of the hunter's traps goes off.
     Spring(Strike),
+    Pad,
+    Portal,
+    /// The hunter enters a hazard.
+    Hazard,
 }
 
 /// All that either end needs to work out an attack's flight.
@@ -103,13 +107,13 @@ impl Event {
     pub fn cue(&self) -> Option<Cue> {
         use Event::*;
         match self {
-            Jump | Mantle | MiniMantle | Slide => Some(Cue::Jump),
-            Land => Some(Cue::Land),
+            Jump | Mantle | MiniMantle | Slide | Pad => Some(Cue::Jump),
+            Land | Hazard => Some(Cue::Land),
             GlideOpen | DashGlide | Swoop => Some(Cue::Glide),
             Dash | Empower => Some(Cue::Dash),
             RailAttach | RailBoost | RailJump | RailExit | Switchback => Some(Cue::Rail),
             Attack(_) | Strike(_) | Fumble => Some(Cue::Attack),
-            Teledash | Telepod | Respawn => Some(Cue::Teleport),
+            Teledash | Telepod | Portal | Respawn => Some(Cue::Teleport),
             Hit { .. } | Block | Heal { .. } | MinorSlow | MajorSlow | Knockback | Spike => None,
             Downed | Carry | Revive | Death { .. } | Slow | Stun | Chain(_) | Spring(_) => None,
         }

@@ -133,9 +133,7 @@ impl Source {
 
     /// Logs a flaw that the file can be read in spite of, and returns what it logged.
     pub fn warn(&self, flaw: Flaw) -> String {
-        let warning = format!("warning: {}", self.locate(flaw));
-        bevy::log::warn!("{warning}");
-        warning
+        warn(self.locate(flaw))
     }
 
     fn error(&self, span: Option<Range<usize>>, message: &str) -> FileError {
@@ -146,6 +144,13 @@ impl Source {
         let line = self.text.lines().nth(number - 1).unwrap_or_default();
         FileError(format!("{}:{number}: {message}\n  {number} | {:.160}", self.name, line.trim()))
     }
+}
+
+/// Logs something about a file that is read all the same, and returns what it logged.
+pub fn warn(what: impl Display) -> String {
+    let warning = format!("warning: {what}");
+    bevy::log::warn!("{warning}");
+    warning
 }
 
 /// Serde lists the allowed names after an unknown one, each in backticks. This adds the nearest of them.

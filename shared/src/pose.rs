@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::arena::{ArenaAt, MoverId};
 use crate::event::PlayerId;
-use crate::hunter::{Hunter, Mode, Stance};
+use crate::hunter::{Hunter, Mode, Ride, Stance};
 use crate::input::Buttons;
 use crate::math::{Vec3, lerp, wrap};
 use crate::tuning::{Moves, PartId, Tuning};
@@ -47,6 +48,9 @@ pub struct Pose {
     pub teleports: u8,
     /// The attack under way, and the share of its timeline that has run.
     pub swing: Option<(PartId, f32)>,
+    /// The mover that it rides, and the share of that one's motion that it is [shown with](Pose::riding).
+    #[serde(default)]
+    pub ride: (MoverId, f32),
 }
 
 impl Pose {
@@ -74,6 +78,18 @@ impl Pose {
             health,
             teleports: hunter.teleports(),
             swing: hunter.arms.progress(tuning),
+            ride: (hunter.ride.mover, f32::from(hunter.ride.grip) / f32::from(Ride::FULL_GRIP)),
+        }
+    }
+
+    /// A pose that is `age` ticks old, brought along by its mover to where that is now. Players see the movers of
+    /// the present and the others of the past, so this keeps riders aboard. Hits are judged on the same.
+    pub fn riding(self, now: ArenaAt, age: f64) -> Self {
+        let (mover, grip) = self.ride;
+        if grip == 0.0 {
+            self
+        } else {
+            Self { pos: self.pos + (now.offset(mover) - now.later(-age).offset(mover)) * grip, ..self }
         }
     }
 
@@ -92,6 +108,11 @@ impl Pose {
             pos: self.pos.lerp(next.pos, share),
             facing: self.facing + wrap(next.facing - self.facing) * share,
             swing,
+            ride: if self.ride.0 == next.ride.0 {
+                (self.ride.0, lerp(self.ride.1, next.ride.1, share))
+            } else {
+                self.ride
+            },
             ..*self
         }
     }

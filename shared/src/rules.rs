@@ -1,11 +1,9 @@
 //! The tuning and arena of a match. The server owns them, and clients play on its copy.
 
-use std::path::{Path, PathBuf};
-
 use serde::{Deserialize, Serialize};
 
-use crate::arena::Arena;
 use crate::arena::layout::Spawn;
+use crate::arena::{Arena, ArenaAt, built_in};
 use crate::file::{FileError, Source};
 use crate::hunter::Hunter;
 use crate::tuning::{PartId, Tuning};
@@ -17,18 +15,35 @@ pub struct Rules {
     pub arena: Arena,
 }
 
+/// The rules on one tick, with the movers where they are then.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub tuning: &'a Tuning,
+    pub arena: ArenaAt<'a>,
+}
+
 /// The rules as whole files. A receiver reads them with the same checks as a file from disk.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RulesText {
-    tuning: String,
-    arena: String,
+    pub tuning: String,
+    /// Empty if it is that of the rules before.
+    pub arena: String,
 }
 
 impl Rules {
-    /// `arena` is a built-in name or a path; `tuning` overlays the defaults.
-    pub fn load(arena: &str, tuning: Option<&PathBuf>) -> Result<Self, FileError> {
-        let arena = Arena::read_for_match(&Arena::source(arena, Path::new(""))?)?;
-        Self { tuning: Tuning::load(tuning)?, arena }.checked()
+    /// The default tuning, in a built-in arena. `swoop_levels::load_rules` reads files.
+    pub fn built_in(arena: &str) -> Result<Self, FileError> {
+        let source = built_in(arena).ok_or_else(|| FileError(format!("no arena called {arena:?} is built in")))?;
+        Ok(Self { tuning: Tuning::default(), arena: Arena::read(&source)? })
+    }
+
+    pub fn at(&self, tick: impl Into<f64>) -> Moment<'_> {
+        Moment { tuning: &self.tuning, arena: self.arena.at(tick) }
+    }
+
+    /// Without the movers.
+    pub fn still(&self) -> Moment<'_> {
+        Moment { tuning: &self.tuning, arena: self.arena.still() }
     }
 
     /// Refuses a tuning with a hunter for whom the arena has spawns, but none with room.
@@ -55,15 +70,32 @@ impl Rules {
     }
 
     pub fn text(&self) -> RulesText {
-        RulesText { tuning: self.tuning.to_toml(), arena: self.arena.to_toml() }
+        RulesText { tuning: self.tuning.to_toml(), arena: self.arena.to_toml().to_owned() }
+    }
+
+    /// For one who has the `old` rules. An arena can be megabytes, and most changes leave it as it is.
+    pub fn text_after(&self, old: &Self) -> RulesText {
+        if self.arena == old.arena {
+            RulesText { tuning: self.tuning.to_toml(), arena: String::new() }
+        } else {
+            self.text()
+        }
     }
 }
 
 impl RulesText {
     pub fn read(self) -> Result<Rules, FileError> {
+        self.read_after(&Arena::default())
+    }
+
+    pub fn read_after(self, old: &Arena) -> Result<Rules, FileError> {
         Ok(Rules {
             tuning: Tuning::read_whole(&Source::new("the match's tuning", self.tuning))?,
-            arena: Arena::read(&Source::new("the match's arena", self.arena))?,
+            arena: if self.arena.is_empty() {
+                old.clone()
+            } else {
+                Arena::read(&Source::new("the match's arena", self.arena))?
+            },
         })
     }
 }

@@ -1,19 +1,29 @@
 //! One hunter, one tick. The server, prediction, the bots' survey and the tests all call [`step`].
 
-use crate::arena::Arena;
+use crate::arena::ArenaAt;
 use crate::combat::{attack, effect};
 use crate::context::Step;
 use crate::event::{Event, Events};
 use crate::hunter::{Effect, Hunter, Mode, ScheduledEffect};
 use crate::input::Input;
-use crate::movement::{self, motor};
+use crate::movement::{self, motor, ride};
 use crate::rules::Rules;
 use crate::time::{Tick, count_down};
 use crate::tuning::Tuning;
 
-/// Advances a hunter by one tick, and adds what happened to `events`.
-pub fn step(hunter: &mut Hunter, input: Input, arena: &Arena, tuning: &Tuning, events: &mut Events) {
-    let step = &mut Step::new(hunter, input, arena, tuning, events);
+/// Advances a hunter by one tick, and adds what happened to `events`. An arena with movers is given
+/// [at](crate::arena::Arena::at) the tick being played.
+pub fn step<'a>(
+    hunter: &mut Hunter,
+    input: Input,
+    arena: impl Into<ArenaAt<'a>>,
+    tuning: &Tuning,
+    events: &mut Events,
+) {
+    let step = &mut Step::new(hunter, input, arena.into(), tuning, events);
+    if !ride::follow_movers(step) {
+        effect::begin(step, Effect::Death { by: None });
+    }
 
     if step.hunter.in_control() {
         movement::read_buttons(step);
@@ -37,7 +47,7 @@ impl Hunter {
             self.impose(scheduled.effect, &rules.arena, &rules.tuning, &mut events);
             all.extend(events.drain(..));
         }
-        step(self, input, &rules.arena, &rules.tuning, &mut events);
+        step(self, input, rules.arena.at(tick), &rules.tuning, &mut events);
         all.extend(events);
         all
     }

@@ -22,7 +22,7 @@ use swoop_shared::rules::Rules;
 use swoop_shared::step;
 use swoop_shared::tuning::Tuning;
 
-static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::load("islands", None).expect("a built-in arena"));
+static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::built_in("islands").expect("a built-in arena"));
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((parser, bytes)) = input.split_first() else { return };

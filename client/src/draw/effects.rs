@@ -59,6 +59,10 @@ impl Wisps {
         let ends = |offset: Vec3| [animation.last.pos + offset, pose.pos + offset];
         let ticks = (elapsed / DT + rand::random::<f32>()) as usize;
         let boosting = pose.marks.contains(Marks::JUMP_HELD);
+        if pose.stance.is_standing() && scene.rules.arena.zones.damage(pose.pos, pose.height(&scene.rules.tuning)) > 0.0
+        {
+            self.burst(pose.pos + Vec3::Y * 0.5, ticks, 4.0, palette::LAVA);
+        }
         match pose.stance {
             _ if pose.marks.contains(Marks::SPIKED) => {
                 self.add(WispShape::Streak { ends: ends(Vec3::Y), width: 0.7 }, palette::DANGER, 0.35)
@@ -141,7 +145,7 @@ fn draw_teleports(canvas: &mut Canvas, scene: &Scene) {
     }
     let (Some(own), Some(pose), tuning) = (&scene.own, scene.focused(), &scene.rules.tuning) else { return };
     let pod = own.hunter.pod.map(|pod| pod.pos);
-    let body = own.hunter.body(&scene.rules);
+    let body = own.hunter.body(scene.moment());
     let cursor =
         own.hunter.cursor.map(|cursor| cursor.destination(pose.pos, body, own.hunter.moves(tuning).teledash.height));
     for at in pod.into_iter().chain(cursor) {

@@ -4,6 +4,7 @@ mod animation;
 mod bodies;
 mod canvas;
 mod effects;
+mod level;
 mod model;
 mod overlay;
 mod signs;
@@ -11,6 +12,7 @@ mod strikes;
 mod terrain;
 mod weapons;
 mod wisps;
+mod zones;
 
 use std::f32::consts::PI;
 
@@ -27,6 +29,7 @@ pub fn plugin(app: &mut App) {
         terrain::fade,
         animation::advance,
         model::pose,
+        zones::draw,
         strikes::draw,
         signs::draw,
         effects::draw,
@@ -35,6 +38,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<wisps::Wisps>()
         .init_resource::<strikes::Strikes>()
         .init_resource::<model::ModelAssets>()
+        .add_plugins(level::plugin)
         .add_observer(model::attach)
         .add_systems(Startup, (overlay::spawn, light))
         .add_systems(Update, draw.chain().in_set(FrameSystems::Draw).run_if(resource_exists::<Scene>));

@@ -34,7 +34,7 @@ pub fn draw(
 
 /// The point of the ground under a place, if there is any.
 pub fn ground_under(pos: Vec3, scene: &Scene) -> Option<Vec3> {
-    scene.rules.arena.ground_under(pos + Vec3::Y * 0.3).map(|ground| ground + Vec3::Y * LIFT)
+    scene.moment().arena.ground_under(pos + Vec3::Y * 0.3).map(|ground| ground + Vec3::Y * LIFT)
 }
 
 fn draw_signs(canvas: &mut Canvas, animation: &Animation, scene: &Scene, now: f32) {

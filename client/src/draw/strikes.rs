@@ -98,7 +98,7 @@ impl Strikes {
         let height = pose.map_or(crate::hunters::FIGURE.y, |pose| pose.height(tuning));
         match attack.kind {
             AttackKind::Projectile | AttackKind::Hitscan => {
-                let tracer = |shot: Shot| Tracer { limit: shot.free_range(&scene.rules), shot, owner };
+                let tracer = |shot: Shot| Tracer { limit: shot.free_range(scene.moment()), shot, owner };
                 self.tracers.extend(Shot::fan(strike, height, host, tuning).map(tracer));
             }
             AttackKind::Melee => {
@@ -117,7 +117,7 @@ impl Strikes {
         // What is over at once can be followed at once.
         if !attack.kind.is_shot() && !attack.lingers() && attack.then.id().is_some() {
             for mut shot in Shot::fan(strike, height, host, tuning) {
-                self.follow(shot.advance(1.0, enemies(owner, scene), &scene.rules).chained, owner, wisps, scene);
+                self.follow(shot.advance(1.0, enemies(owner, scene), scene.moment()).chained, owner, wisps, scene);
             }
         }
     }
@@ -136,7 +136,7 @@ impl Strikes {
             let side = palette::side(scene.side(tracer.owner));
             // A hitscan shows even in a replay that is paused.
             let ticks = (scene.elapsed / DT).max(f32::MIN_POSITIVE);
-            let outcome = tracer.shot.advance(ticks, enemies(tracer.owner, scene), &scene.rules);
+            let outcome = tracer.shot.advance(ticks, enemies(tracer.owner, scene), scene.moment());
             let last = outcome.reached.last().filter(|(distance, _)| *distance >= outcome.flown);
             let flown = if last.is_some() { outcome.flown } else { outcome.flown.min(tracer.limit) };
             let head = tracer.shot.at(flown);

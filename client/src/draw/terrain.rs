@@ -40,8 +40,7 @@ pub fn build(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    let same_arena =
-        |rules: &Arc<Rules>| Arc::ptr_eq(rules, &scene.rules) || rules.arena.layout == scene.rules.arena.layout;
+    let same_arena = |rules: &Arc<Rules>| rules.arena == scene.rules.arena;
     if built
         .replace((scene.rules.clone(), graphics.low))
         .is_some_and(|(rules, low)| low == graphics.low && same_arena(&rules))
@@ -55,7 +54,7 @@ pub fn build(
         |canvas: &mut Canvas| (Terrain, Mesh3d(meshes.add(canvas.take_mesh())), MeshMaterial3d(materials[0].clone()));
 
     let (arena, canvas, rng) = (&scene.rules.arena, &mut Canvas::default(), &mut SmallRng::seed_from_u64(0));
-    for (index, solid) in arena.solids.iter().enumerate() {
+    for (index, solid) in arena.shapes.solids.iter().enumerate() {
         draw_solid(canvas, solid, arena, rng);
         commands.spawn((mesh(canvas), Occluder { solid: index, materials: materials.clone() }));
     }
@@ -76,7 +75,7 @@ pub fn fade(
     let Some(pose) = scene.focused().filter(|pose| pose.pos.y > scene.rules.arena.layout.abyss) else { return };
     let points = [Vec3::new(-0.3, 0.5, 0.0), Vec3::new(0.3, 0.5, 0.0), Vec3::Y * 0.8].map(|offset| pose.pos + offset);
     for (occluder, mut shown) in &mut solids {
-        let Some(solid) = scene.rules.arena.solids.get(occluder.solid) else { continue };
+        let Some(solid) = scene.rules.arena.shapes.solids.get(occluder.solid) else { continue };
         let hides = points.iter().any(|point| solid.blocks(*point, camera.translation));
         shown.set_if_neq(MeshMaterial3d(occluder.materials[usize::from(hides)].clone()));
     }
@@ -101,7 +100,7 @@ fn draw_solid(canvas: &mut Canvas, solid: &Solid, arena: &Arena, rng: &mut Small
     let bottom = solid.bottom();
     // What stands on nothing is an island, and has rock hanging under it.
     let under = solid.center.with_y(bottom - 0.02);
-    let island = arena.cast(under, under.with_y(arena.layout.abyss)).is_none();
+    let island = arena.still().cast(under, under.with_y(arena.layout.abyss)).is_none();
     let corners =
         [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)].map(|corner| top(half * corner));
     for side in 0..4 {

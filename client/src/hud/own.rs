@@ -34,6 +34,11 @@ pub fn draw(
     let (pen, tuning) = (Pen::new(&mut contexts)?, &scene.rules.tuning);
     let key = |action: Action| settings.controls.label(action);
     let status = live.is_some().then_some(session.status);
+    if let Some(share) = session.download.progress() {
+        let at = pen.anchor(Align2::CENTER_TOP, 0.0, 74.0);
+        pen.bar(at, [220.0, 18.0], share, palette::CLOUD.lighter(0.1));
+        pen.text(at, Align2::CENTER_CENTER, &format!("New level: {:.0}%", share * 100.0), 13.0, palette::WHITE);
+    }
     let Some(own) = scene.own.as_ref().filter(|_| status == Some(Status::Playing)) else {
         let notice = match (status, scene.focus) {
             (Some(Status::Playing), Some(id)) => {
@@ -82,7 +87,7 @@ pub fn draw(
         [Action::Up, Action::Left, Action::Down, Action::Right].map(key),
     );
     let hints = format!(
-        "{} move · {jump} jump, again to glide · {dash} then {jump}: dash + glide · {scores} scores · Esc menu",
+        "{} move · {jump} jump, again to glide · {dash} then {jump}: dash + glide · {scores} scores · M map · Esc menu",
         steer.concat()
     );
     pen.text(bottom(0.0, -4.0), Align2::CENTER_BOTTOM, &hints, 13.0, palette::WHITE.with_alpha(0.75));

@@ -12,7 +12,7 @@ use swoop_shared::game::MatchMode;
 use super::options::{self, Rebinding};
 use super::picker;
 use crate::args::Args;
-use crate::joining::Next;
+use crate::joining::{Joining, Next};
 use crate::live::Live;
 use crate::plan::{Destination, Plan};
 use crate::scene::Scene;
@@ -43,7 +43,7 @@ pub struct Menu {
 
 pub fn draw(
     mut contexts: EguiContexts,
-    scene: Option<Res<Scene>>,
+    (scene, joining): (Option<Res<Scene>>, Option<Res<Joining>>),
     mut session: ResMut<Session>,
     mut live: Option<NonSendMut<Live>>,
     (mut menu, mut panels, mut settings, mut args): (ResMut<Menu>, ResMut<Panels>, ResMut<Settings>, ResMut<Args>),
@@ -67,6 +67,19 @@ pub fn draw(
             .max_height(context.content_rect().height() - 80.0)
             .min_scrolled_height(600.0)
             .show(ui, |ui| {
+                if let Some(joining) = &joining {
+                    let share = joining.percent() as f32 / 100.0;
+                    let text = if share > 0.0 {
+                        format!("Receiving the level: {}%", joining.percent())
+                    } else {
+                        "Joining…".to_owned()
+                    };
+                    ui.add(egui::ProgressBar::new(share).text(text).animate(true));
+                    if big_button(ui, "Cancel") {
+                        commands.remove_resource::<Joining>();
+                    }
+                    return;
+                }
                 if let Some(Trouble { why, again }) = panels.trouble.clone() {
                     ui.colored_label(Color32::LIGHT_RED, why);
                     chosen = again.filter(|_| big_button(ui, "Rejoin")).map(Ok);
@@ -153,7 +166,7 @@ fn match_page(ui: &mut Ui, host: bool, args: &mut Args) -> Option<Result<Destina
     egui::Grid::new("match").spacing([12.0, 8.0]).show(ui, |ui| {
         let modes = [MatchMode::Brawl, MatchMode::Rounds, MatchMode::Practice];
         options::choice(ui, "Mode", &mut game.mode, modes.map(|mode| (title(&mode.to_string()), mode)));
-        let arenas = swoop_shared::arena::BUILT_IN.map(|(name, _)| (title(name), Some(name.to_owned())));
+        let arenas = swoop_levels::BUILT_IN_NAMES.map(|name| (title(name), Some(name.to_owned())));
         options::choice(ui, "Arena", &mut game.arena, [("Default".to_owned(), None)].into_iter().chain(arenas));
         options::choice(
             ui,

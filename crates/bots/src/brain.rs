@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use swoop_shared::hunter::{Mode, Slot, Stance};
@@ -363,7 +364,7 @@ impl Bot {
     }
 
     fn any_place(&mut self) -> Option<Vec3> {
-        self.routes.places.get(self.rng.random_range(0..self.routes.places.len().max(1))).copied()
+        self.routes.reached.choose(&mut self.rng).map(|id| self.routes.places[*id])
     }
 }
 

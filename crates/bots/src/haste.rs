@@ -47,6 +47,8 @@ pub(super) fn can_dash(way: Vec2, senses: &Senses) -> bool {
         && hunter.dash_cooldown == 0
         && hunter.mode == Mode::Ground
         && way != Vec2::ZERO
+        // Through a wall, a teledash could end where no route leads back.
+        && (senses.rules.arena.shapes.faces.is_empty() || is_clear(way * dash_length(senses), senses))
         && [0.0, 2.0].into_iter().all(|beyond| is_safe(way * (dash_length(senses) + beyond), senses))
 }
 

@@ -8,7 +8,7 @@
 //! use swoop_shared::game::{Match, MatchMode};
 //! use swoop_shared::rules::Rules;
 //!
-//! let rules = Arc::new(Rules::load("islands", None)?);
+//! let rules = Arc::new(Rules::built_in("islands")?);
 //! let (mut game, mut bots) = (Match::new(Arc::clone(&rules), MatchMode::Brawl, 1), BotRoster::new(1, None));
 //! bots.fill(&mut game, 8, 8, rules.tuning.find_skill("hard")?);
 //! for _ in 0..3600 {
@@ -20,6 +20,7 @@
 //! ```
 
 mod brain;
+mod ferry;
 mod fight;
 mod haste;
 mod losses;

@@ -13,13 +13,25 @@ impl Way {
     /// Whether a link of this way does as well as one of `other`, with no harder move.
     fn serves_for(self, other: Way) -> bool {
         match other {
-            Way::Rail | Way::Slide => self == other,
+            Way::Rail | Way::Slide | Way::Pad | Way::Portal | Way::Mover => self == other,
             _ => self != Way::Slide && self <= other.max(Way::Mantle),
         }
     }
 
     fn verb(self) -> &'static str {
-        ["run", "drop", "jump", "mantle", "slide", "glide", "dash + glide", "ride the rail"][self as usize]
+        [
+            "run",
+            "drop",
+            "jump",
+            "mantle",
+            "slide",
+            "glide",
+            "dash + glide",
+            "ride the rail",
+            "take the pad",
+            "take the portal",
+            "ride the mover",
+        ][self as usize]
     }
 }
 

@@ -13,7 +13,7 @@ use swoop_shared::time::{TICK_HZ, Tick, count_down};
 
 use crate::Senses;
 use crate::pilot::{Pilot, Way, floor_below, switch_back, tap};
-use crate::routes::{Edge, Routes};
+use crate::routes::{Edge, Routes, is_harmful};
 
 /// A route is kept at least this long while its goal moves.
 const REPLAN_TICKS: Tick = TICK_HZ / 2;
@@ -37,6 +37,8 @@ pub(super) struct Navigator {
     lingering: (Vec3, u16),
     /// The way that it is walking to get unstuck, and for how many more ticks.
     wander: (Vec2, u16),
+    /// How often it has tried that here.
+    wanders: u8,
 }
 
 impl Navigator {
@@ -50,6 +52,7 @@ impl Navigator {
             switched: false,
             lingering: (Vec3::ZERO, 0),
             wander: (Vec2::ZERO, 0),
+            wanders: 0,
         }
     }
 
@@ -60,7 +63,7 @@ impl Navigator {
 
     /// Whether the bot is off the ground on purpose, on a link that it must finish.
     pub fn is_committed(&self, senses: &Senses) -> bool {
-        let flying = |leg: &Pilot| leg.way != Way::Run && !leg.is_done(senses.hunter, senses.rules);
+        let flying = |leg: &Pilot| leg.way != Way::Run && !leg.is_done(senses.hunter, senses.moment());
         senses.hunter.mode != Mode::Ground && self.legs.front().is_some_and(flying)
     }
 
@@ -75,13 +78,18 @@ impl Navigator {
         if leg.way == Way::DashGlide && senses.hunter.mode == Mode::Ground && senses.hunter.dash_cooldown > 0 {
             return Some(Input::default());
         }
-        Some(leg.steer(senses.hunter, senses.rules))
+        // One who is on a mover by chance stays there until there is ground to step onto.
+        let ahead = (leg.goal - senses.hunter.pos).xz().normalize_or_zero();
+        if senses.hunter.ride.is_aboard && leg.way == Way::Run && !is_safe(ahead, senses) {
+            return Some(Input::default());
+        }
+        Some(leg.steer(senses.hunter, senses.moment()))
     }
 
     /// The input toward `goal`, or `None` when the bot is there or has no way there.
     pub fn go(&mut self, goal: Vec3, senses: &Senses, routes: &Routes) -> Option<Input> {
         let hunter = senses.hunter;
-        while let Some(leg) = self.legs.pop_front_if(|leg| leg.is_done(hunter, senses.rules)) {
+        while let Some(leg) = self.legs.pop_front_if(|leg| leg.is_done(hunter, senses.moment())) {
             // Only a run ends where it was meant to. After anything else the route starts from where the bot is.
             if leg.way != Way::Run || senses.distance(leg.goal) > routes.spacing {
                 self.forget();
@@ -114,7 +122,7 @@ impl Navigator {
         {
             self.legs.pop_front();
         }
-        self.legs.pop_front_if(|leg| leg.is_done(hunter, senses.rules));
+        self.legs.pop_front_if(|leg| leg.is_done(hunter, senses.moment()));
     }
 
     /// Whether the bot is over the abyss, or on a rail, with no plan for it.
@@ -125,7 +133,7 @@ impl Navigator {
             Mode::Grind(_) | Mode::Glide(_) => true,
             Mode::Air(_) => {
                 let depth = senses.hunter.pos.y - senses.rules.arena.layout.abyss;
-                !floor_below(senses.hunter, senses.hunter.vel.xz() * 0.3, depth, senses.rules)
+                !floor_below(senses.hunter, senses.hunter.vel.xz() * 0.3, depth, senses.moment())
             }
             _ => false,
         }
@@ -136,13 +144,19 @@ impl Navigator {
         count_down(&mut self.wander.1);
         if senses.distance(self.lingering.0) > LINGER_METRES {
             self.lingering = (senses.hunter.pos, 0);
+            self.wanders = 0;
         }
-        self.lingering.1 += if input.movement() == Vec2::ZERO { 1 } else { 3 };
+        self.lingering.1 += match self.legs.front() {
+            Some(leg) if leg.is_waiting() => u16::from(senses.now.is_multiple_of(2)),
+            _ if input.movement() == Vec2::ZERO => 1,
+            _ => 3,
+        };
         if self.lingering.1 > LINGER_TICKS {
             let mut ways = (0..16).map(|_| direction(f32::from(rng.random_range(0..16_u8)) * TAU / 16.0));
             let open =
                 ways.find(|way| is_clear(*way * 2.0 * LINGER_METRES, senses) && is_safe(*way * LINGER_METRES, senses));
-            self.wander = (open.unwrap_or(Vec2::X), rng.random_range(20..90));
+            self.wanders = self.wanders.saturating_add(1);
+            self.wander = (open.unwrap_or_else(|| direction(rng.random_range(0.0..TAU))), rng.random_range(20..90));
             self.lingering.1 = 0;
             self.forget();
         }
@@ -156,6 +170,15 @@ impl Navigator {
     pub fn recover(&mut self, senses: &Senses, routes: &Routes) -> Input {
         let hunter = senses.hunter;
         self.legs.clear();
+        // On a perch or in a pit, it leaps whatever lies that way.
+        if self.is_wandering()
+            && self.wanders > 1
+            && matches!(hunter.mode, Mode::Ground | Mode::Slide(_) | Mode::Air(_))
+        {
+            let buttons =
+                if hunter.mode == Mode::Ground { tap(hunter, Buttons::JUMP) } else { hunter.held & Buttons::JUMP };
+            return Input::new(buttons, self.wander.0, self.wander.0);
+        }
         if self.is_wandering() && !self.is_lost(senses) {
             return Input::new(Buttons::empty(), skirt(self.wander.0, senses), self.wander.0);
         }
@@ -174,8 +197,7 @@ impl Navigator {
         // The nearest place that is not out of a mantle's reach, seen from where the momentum leads.
         let ahead = hunter.pos + hunter.vel.with_y(0.0) * 0.4;
         let reachable = |place: &Vec3| place.y <= hunter.pos.y + senses.moves().mantle.reach;
-        let places =
-            routes.around(ahead, 12.0 * routes.spacing).into_iter().map(|id| routes.places[id]).filter(reachable);
+        let places = routes.around(ahead, 30.0).into_iter().map(|id| routes.places[id]).filter(reachable);
         let refuge =
             places.min_by(|a, b| a.xz().distance_squared(ahead.xz()).total_cmp(&b.xz().distance_squared(ahead.xz())));
         let offset = refuge.map_or(Vec2::ZERO, |refuge| (refuge - hunter.pos).xz());
@@ -188,15 +210,19 @@ impl Navigator {
     }
 }
 
-/// Whether there is ground at an offset from the bot, or not far below it.
+/// Whether there is ground that does no harm at an offset from the bot, or not far below it.
 pub(super) fn is_safe(offset: Vec2, senses: &Senses) -> bool {
-    floor_below(senses.hunter, offset, SAFE_DROP, senses.rules)
+    let (hunter, rules) = (senses.hunter, senses.moment());
+    let there = hunter.pos + at_height(offset, 0.0);
+    let floor = hunter.body(rules).floor(there, offset.length().min(1.0), SAFE_DROP);
+    floor.is_some_and(|y| !is_harmful(there.with_y(y), hunter.height(rules.tuning), senses.rules))
 }
 
 /// Whether nothing higher than a step stands on the straight way to an offset from the bot.
 pub(super) fn is_clear(offset: Vec2, senses: &Senses) -> bool {
     let hunter = senses.hunter;
-    let (body, lift) = (hunter.body(senses.rules), if hunter.low { 0.0 } else { senses.moves().body.step });
+    let body = hunter.body(senses.moment());
+    let lift = if hunter.low { 0.0 } else { body.step };
     (1..=8_u8).all(|part| body.fits(hunter.pos + at_height(offset * f32::from(part) / 8.0, lift)))
 }
 

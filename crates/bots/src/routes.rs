@@ -5,19 +5,30 @@ use std::collections::BTreeMap;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use pathfinding::directed::astar::astar;
+use swoop_shared::arena::Arena;
 use swoop_shared::math::Vec3;
+use swoop_shared::rules::Rules;
 use swoop_shared::time::TICK_HZ;
 use swoop_shared::tuning::PartId;
 
-use crate::pilot::{Pilot, Ride, Way};
+use crate::pilot::{Pilot, Via, Way};
 
 pub type NodeId = usize;
+
+/// Bots keep out of a hazard that does this much damage a second.
+const HARMFUL: f32 = 10.0;
+/// Of the places nearest to a point, this many are tried for one that no wall hides.
+const SIGHTED: usize = 12;
+
+pub(super) fn is_harmful(feet: Vec3, height: f32, rules: &Rules) -> bool {
+    rules.arena.zones.damage(feet, height) >= HARMFUL
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Edge {
     pub to: NodeId,
     pub way: Way,
-    pub ride: Option<Ride>,
+    pub via: Option<Via>,
     /// A bit for each hunter that crossed it.
     pub kits: u64,
     /// How long the crossing took.
@@ -37,25 +48,30 @@ pub struct Routes {
     pub(super) floors: Vec<NodeId>,
     /// The distance between neighbouring places.
     pub(super) spacing: f32,
+    /// The places that someone can get to from a spawn.
+    pub(super) reached: Vec<NodeId>,
     tree: Bvh,
+    arena: Arena,
 }
 
 impl Routes {
     /// No places. Bots that have these fight where they stand.
     pub fn empty() -> Self {
-        Self::unlinked(Vec::new(), 1.0)
+        Self::unlinked(Vec::new(), 1.0, Arena::default())
     }
 
     pub fn is_empty(&self) -> bool {
         self.places.is_empty()
     }
 
-    pub(super) fn unlinked(places: Vec<Vec3>, spacing: f32) -> Self {
+    pub(super) fn unlinked(places: Vec<Vec3>, spacing: f32, arena: Arena) -> Self {
         let boxes: Vec<Aabb> = places.iter().map(|place| Aabb::new(*place, *place)).collect();
         Self {
             tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes),
             links: vec![Vec::new(); places.len()],
             floors: Vec::new(),
+            reached: Vec::new(),
+            arena,
             places,
             spacing,
         }
@@ -75,15 +91,24 @@ impl Routes {
 
     /// The places in a box about `point`, in a fixed order.
     pub(super) fn around(&self, point: Vec3, reach: f32) -> Vec<NodeId> {
-        self.tree.intersect_aabb(&Aabb::from_half_extents(point, Vec3::splat(reach))).map(|id| id as NodeId).collect()
+        self.within(point, Vec3::splat(reach))
     }
 
-    /// The place nearest to `point`. Height counts extra, since a ledge is near but not at hand.
+    pub(super) fn within(&self, point: Vec3, reach: Vec3) -> Vec<NodeId> {
+        self.tree.intersect_aabb(&Aabb::from_half_extents(point, reach)).map(|id| id as NodeId).collect()
+    }
+
+    /// The place nearest to `point`, in sight if one is. Height counts extra, since a ledge is near but not at hand.
     pub(super) fn nearest(&self, point: Vec3) -> Option<NodeId> {
         let gap = |id: &NodeId| ((self.places[*id] - point) * Vec3::new(1.0, 3.0, 1.0)).length_squared();
-        let within =
-            |reach: f32| self.around(point, self.spacing * reach).into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        [1.0, 4.0, 24.0].into_iter().find_map(within)
+        let mut near = [1.5, 4.0, 24.0]
+            .into_iter()
+            .map(|reach| self.around(point, self.spacing * reach))
+            .find(|near| !near.is_empty())?;
+        near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let in_sight =
+            |id: &&NodeId| self.arena.still().cast(point + Vec3::Y * 0.7, self.places[**id] + Vec3::Y * 0.7).is_none();
+        near.iter().take(SIGHTED).find(in_sight).or(near.first()).copied()
     }
 
     /// The cheapest way between two places, as a pilot for each link.
@@ -101,7 +126,7 @@ impl Routes {
         let links = nodes
             .windows(2)
             .filter_map(|ends| usable(ends[0]).filter(|link| link.to == ends[1]).min_by_key(|link| cost(link)));
-        let pilots = links.map(|link| Pilot::new(link.way, self.places[link.to], link.ride));
+        let pilots = links.map(|link| Pilot::new(link.way, self.places[link.to], link.via));
         Some([Pilot::new(Way::Run, self.places[start], None)].into_iter().chain(pilots).collect())
     }
 }

@@ -7,7 +7,7 @@ use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::math::Vec3;
 use swoop_shared::pose::Pose;
-use swoop_shared::rules::Rules;
+use swoop_shared::rules::{Moment, Rules};
 use swoop_shared::time::Tick;
 use swoop_shared::tuning::{Kit, Moves};
 
@@ -49,6 +49,10 @@ impl<'a> Senses<'a> {
         &self.rules.tuning.hunter[self.hunter.kit]
     }
 
+    pub fn moment(&self) -> Moment<'a> {
+        self.rules.at(self.now)
+    }
+
     pub fn moves(&self) -> &'a Moves {
         &self.kit().moves
     }
@@ -72,12 +76,12 @@ impl<'a> Senses<'a> {
 
     /// Fills in which way a swing turns.
     pub fn with_soft_target(&self, input: Input) -> Input {
-        with_soft_target(input, self.hunter, self.enemies(), self.rules)
+        with_soft_target(input, self.hunter, self.enemies(), self.moment())
     }
 
     /// Whether no solid stands between the hunter and another.
     pub(crate) fn sees(&self, other: &Pose) -> bool {
-        sees(self.hunter, other, self.rules)
+        sees(self.hunter, other, self.moment())
     }
 
     pub(crate) fn distance(&self, to: Vec3) -> f32 {

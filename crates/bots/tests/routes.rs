@@ -9,7 +9,7 @@ use swoop_shared::tuning::Tuning;
 
 #[test]
 fn islands_needs_every_way_of_moving_and_every_hunter_gets_everywhere() {
-    let rules = Rules::load("islands", None).unwrap();
+    let rules = Rules::built_in("islands").unwrap();
     let routes = Routes::survey(&rules);
     let ways: Vec<Way> = routes.census().into_keys().collect();
     assert_eq!(ways, [Way::Run, Way::Drop, Way::Jump, Way::Mantle, Way::Slide, Way::Glide, Way::DashGlide, Way::Rail]);

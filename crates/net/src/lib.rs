@@ -31,6 +31,7 @@ pub mod headless;
 pub mod inputs;
 pub mod join;
 pub mod link;
+pub mod packed_rules;
 mod packet;
 mod plugin;
 pub mod protocol;

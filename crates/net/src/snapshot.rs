@@ -3,8 +3,9 @@
 use std::iter::Peekable;
 
 use serde::{Deserialize, Serialize};
+use swoop_shared::arena::MoverId;
 use swoop_shared::event::{Event, PlayerId};
-use swoop_shared::hunter::{Effect, Stance};
+use swoop_shared::hunter::{Effect, Ride, Stance};
 use swoop_shared::math::{Vec3, pack_share, pack_yaw, unpack_share, unpack_yaw};
 use swoop_shared::pose::{Marks, Pose};
 use swoop_shared::time::Tick;
@@ -89,7 +90,11 @@ impl From<Pose> for PackedPose {
         let [x, y, z] = (pose.pos * STEPS_PER_METRE).round().as_ivec3().into();
         let (attack, progress) =
             pose.swing.map_or((0, 0), |(attack, share)| (i32::from(attack) + 1, pack_share(share).into()));
-        let (facing, stance, marks) = (pack_yaw(pose.facing).into(), pose.stance as i32, pose.marks.bits().into());
+        // Only a rider pays for its mover and its grip.
+        let grip = (pose.ride.1 * f32::from(Ride::FULL_GRIP)).round() as i32;
+        let ride = if grip > 0 { grip | i32::from(pose.ride.0) << 4 } else { 0 };
+        let (facing, stance, marks) =
+            (pack_yaw(pose.facing).into(), pose.stance as i32 | ride << 4, pose.marks.bits().into());
         // The kit changes on a respawn, which is a teleport, so sharing that column costs it nothing.
         let (health, teleports) =
             (pack_share(pose.health).into(), i32::from(pose.teleports) | i32::from(pose.kit) << 8);
@@ -105,7 +110,8 @@ impl From<PackedPose> for Pose {
             kit: (teleports >> 8) as PartId,
             pos: Vec3::from([x, y, z].map(|steps| steps as f32)) / STEPS_PER_METRE,
             facing: unpack_yaw(facing as i8),
-            stance: Stance::from_repr(stance as usize).unwrap_or_default(),
+            stance: Stance::from_repr(stance as usize & 15).unwrap_or_default(),
+            ride: ((stance >> 8) as MoverId, (stance >> 4 & 15) as f32 / f32::from(Ride::FULL_GRIP)),
             marks: Marks::from_bits_truncate(marks as u16),
             health: unpack_share(health as u8),
             teleports: teleports as u8,

@@ -14,7 +14,7 @@ use bytes::Bytes;
 use lightyear::prelude::LinkSystems;
 
 use crate::client::{self, PacketQueue, Ticket};
-use crate::join::{Endpoint, Hello, JoinError};
+use crate::join::{Endpoint, Hello, JoinError, Watch};
 use crate::link::{LinkSpec, Wire};
 use crate::packet::MAX_PACKET_BYTES;
 
@@ -53,7 +53,17 @@ pub fn close(world: &mut World) -> Option<JoinHandle<()>> {
 impl Connection {
     /// Asks for a place, and waits for the answer. `seed` seeds the link model.
     pub fn open(server: &Endpoint, hello: &Hello, spec: &LinkSpec, seed: u64) -> Result<Self, JoinError> {
-        let (welcome, reservation) = server.join(hello)?;
+        Self::open_watched(server, hello, spec, seed, &|_| true)
+    }
+
+    pub fn open_watched(
+        server: &Endpoint,
+        hello: &Hello,
+        spec: &LinkSpec,
+        seed: u64,
+        watch: Watch,
+    ) -> Result<Self, JoinError> {
+        let (welcome, reservation) = server.join_watched(hello, watch)?;
         let ticket = Ticket::try_from(welcome)?;
         let link = UdpLink::open(reservation, spec, seed);
         Ok(Self { ticket, link: link.map_err(|error| JoinError::Absent(server.address.to_string(), error))? })
@@ -63,6 +73,7 @@ impl Connection {
     pub fn start(self, world: &mut World) {
         world.insert_resource(self.link);
         client::connect(world, self.ticket);
+        world.resource_mut::<client::Session>().download.in_background = true;
     }
 }
 

@@ -10,7 +10,7 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let path = folder.path().join("match.swoop");
-//! let mut game = Match::new(Arc::new(Rules::load("islands", None)?), MatchMode::Brawl, 1);
+//! let mut game = Match::new(Arc::new(Rules::built_in("islands")?), MatchMode::Brawl, 1);
 //! let out = swoop_replay::create(&path)?;
 //! let mut recorder = Recorder::new(|| Ok(out), &game);
 //! game.join(Entry::default());

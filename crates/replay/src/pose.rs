@@ -12,7 +12,7 @@ pub const SMOOTH_COLUMNS: usize = 3;
 const STEPS_PER_METRE: f32 = 64.0;
 
 pub fn to_row(pose: &Pose) -> Row<10> {
-    let Pose { id, kit: _, pos, facing, stance, marks, health, teleports, swing } = *pose;
+    let Pose { id, kit: _, ride: _, pos, facing, stance, marks, health, teleports, swing } = *pose;
     let [x, y, z] = (pos * STEPS_PER_METRE).round().as_ivec3().into();
     let (attack, progress) = swing.map_or((0, 0), |(attack, share)| (i32::from(attack) + 1, pack_share(share).into()));
     let (facing, marks, health) = (pack_yaw(facing).into(), marks.bits().into(), pack_share(health).into());
@@ -24,6 +24,7 @@ pub fn from_row((id, [x, y, z, facing, stance, marks, health, teleports, attack,
     Pose {
         id,
         kit: 0,
+        ride: (0, 0.0),
         pos: Vec3::new(x as f32, y as f32, z as f32) / STEPS_PER_METRE,
         facing: unpack_yaw(facing as i8),
         stance: Stance::from_repr(stance as usize).unwrap_or_default(),

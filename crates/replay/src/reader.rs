@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, REPLAY_MAGIC};
 use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::Tick;
@@ -69,7 +70,8 @@ impl Replay {
 
     fn parse(name: &str, format: u16, mut bytes: &[u8]) -> Result<Self, FileError> {
         let damaged = |what: &str| FileError(format!("{name} is damaged: {what}"));
-        let read_rules = |text: RulesText| text.read().map(Arc::new).map_err(|error| damaged(&error.0));
+        let read_rules =
+            |text: RulesText, old: &Arena| text.read_after(old).map(Arc::new).map_err(|error| damaged(&error.0));
         let mut parts = std::iter::from_fn(|| {
             let (part, rest) = postcard::take_from_bytes::<Chunk>(bytes).ok()?;
             bytes = rest;
@@ -79,7 +81,7 @@ impl Replay {
         let header: Option<Header> = decompress(header).and_then(|json| serde_json::from_slice(&json).ok());
         let header = header.ok_or_else(|| damaged("its header cannot be read"))?;
 
-        let mut rules = read_rules(header.rules.clone())?;
+        let mut rules = read_rules(header.rules.clone(), &Arena::default())?;
         let mut replay = Self {
             name: name.to_owned(),
             format,
@@ -91,7 +93,10 @@ impl Replay {
         for part in parts {
             match part {
                 Chunk::Rules(text) => {
-                    rules = read_rules(decode(text).ok_or_else(|| damaged("a change of rules cannot be read"))?)?
+                    rules = read_rules(
+                        decode(text).ok_or_else(|| damaged("a change of rules cannot be read"))?,
+                        &rules.arena,
+                    )?
                 }
                 Chunk::Stretch { ticks, frames, inputs } if (1..=STRETCH_TICKS).contains(&usize::from(ticks)) => {
                     let ticks = replay.ticks()..replay.ticks().saturating_add(ticks.into());

@@ -26,7 +26,8 @@ const COMPRESSION_LEVEL: i32 = 9;
 const MAX_BACKLOG: usize = 60 * TICK_HZ as usize;
 
 enum Job {
-    Rules(Arc<Rules>),
+    /// The old ones and the new.
+    Rules(Arc<Rules>, Arc<Rules>),
     Stretch(Vec<Frame>, Vec<Applied>),
     End,
 }
@@ -83,8 +84,8 @@ impl Writer {
     ) {
         if !Arc::ptr_eq(rules, &self.rules) {
             self.end_stretch();
-            self.rules = Arc::clone(rules);
-            self.send(Job::Rules(Arc::clone(rules)));
+            let old = std::mem::replace(&mut self.rules, Arc::clone(rules));
+            self.send(Job::Rules(old, Arc::clone(rules)));
         }
         frame.updates = self.scoreboard.follow(profiles, state, areas);
         self.frames.push(frame);
@@ -174,7 +175,7 @@ fn write(mut out: Output, header: &Header, jobs: &Receiver<Job>, backlog: &Atomi
     put(Chunk::Header(&compressor.compress(&serde_json::to_vec(header)?)?))?;
     for job in jobs {
         match job {
-            Job::Rules(rules) => put(Chunk::Rules(&compressor.compress(&encode(&rules.text())?)?))?,
+            Job::Rules(old, rules) => put(Chunk::Rules(&compressor.compress(&encode(&rules.text_after(&old))?)?))?,
             Job::Stretch(frames, applied) => {
                 let (inputs, checksums) = InputColumns::pack(&applied);
                 let packed = compressor.compress(&encode(&FrameColumns::pack(&frames))?)?;

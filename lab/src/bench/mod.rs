@@ -15,7 +15,6 @@ use serde::Serialize;
 use swoop_net::link::LinkSpec;
 use swoop_server::Config;
 use swoop_shared::game::MatchMode;
-use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK, TICK_HZ};
 
 pub use self::hosted::waits;
@@ -64,7 +63,7 @@ fn arena_for(players: usize) -> &'static str {
 }
 
 fn bot_match(players: usize, snapshot_hz: u8, link: &LinkSpec) -> Result<BotMatch> {
-    let config = Config::new(Arc::new(Rules::load(arena_for(players), None)?), MatchMode::Brawl);
+    let config = Config::new(Arc::new(swoop_levels::load_rules(arena_for(players), None)?), MatchMode::Brawl);
     Ok(BotMatch::new(Config { snapshot_hz, ..config }, players, Some(link.clone().into()), MATCH_TICKS))
 }
 

@@ -12,7 +12,7 @@ use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs};
 use swoop_shared::time::TICK_HZ;
 
-use super::{print, progress, require_none, require_winnable};
+use super::{print, progress, require_none, require_winnable, surveyed};
 
 /// A day.
 const MAX_SECONDS: f64 = 86_400.0;
@@ -63,7 +63,8 @@ pub struct BotMatchArgs {
 impl BotMatchArgs {
     pub fn run(self) -> Result<()> {
         let (BotArgs { players, seed, json }, Length { ticks, link }) = (self.common, self.length);
-        let bot_match = BotMatch::new(Config { seed, ..self.serve.config()? }, players, Network::of(link), ticks);
+        let bot_match =
+            BotMatch::new(surveyed(Config { seed, ..self.serve.config()? }), players, Network::of(link), ticks);
         let summary = BotMatch { record: self.record, ..bot_match }.run(&progress(ticks.into()))?;
         print(&summary, json)?;
         require_none(&summary.violations)
@@ -127,7 +128,8 @@ impl LeagueArgs {
         let config = Config { seed, ..self.serve.config()? };
         require_winnable(config.mode)?;
         let rival_skill = self.against.map(|name| config.rules.tuning.find_skill(&name).cloned()).transpose()?;
-        let bot_match = BotMatch { rival_skill, ..BotMatch::to_the_end(config, players, Network::of(self.link)) };
+        let bot_match =
+            BotMatch { rival_skill, ..BotMatch::to_the_end(surveyed(config), players, Network::of(self.link)) };
         let league = League::of(&league::play(&bot_match, self.matches, &progress(self.matches))?, seed);
         print(&league, json)?;
         require_none(&league.violations)

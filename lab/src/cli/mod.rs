@@ -9,11 +9,14 @@ pub mod scenarios;
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use bevy::log::tracing_subscriber;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use swoop_bots::Routes;
+use swoop_server::Config;
 use swoop_shared::file::FileError;
 use swoop_shared::game::MatchMode;
 
@@ -21,6 +24,13 @@ use swoop_shared::game::MatchMode;
 fn progress(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent}% · {eta} left").expect("the template is valid");
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Gives the config its arena's routes.
+fn surveyed(config: Config) -> Config {
+    let bar = progress(100);
+    let routes = Routes::survey_watched(&config.rules, &|share| bar.set_position((share * 100.0) as u64));
+    Config { routes: Some(Arc::new(routes)), ..config }
 }
 
 fn print(value: &(impl Serialize + Display), json: bool) -> Result<()> {

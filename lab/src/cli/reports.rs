@@ -10,7 +10,6 @@ use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_server::{Config, ServeArgs, mode_parser};
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::game::MatchMode;
-use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
 use super::{print, progress, require_none, require_winnable};
@@ -52,7 +51,8 @@ pub struct ReportArgs {
 
 impl ReportArgs {
     pub fn run(self) -> Result<()> {
-        let mut plan = report::ReportPlan::new(Rules::load("islands", self.tuning.as_ref())?, self.trials, self.seed);
+        let mut plan =
+            report::ReportPlan::new(swoop_levels::load_rules("islands", self.tuning.as_ref())?, self.trials, self.seed);
         plan.client_tuning = self.client_tuning.as_ref().map(|path| Tuning::load(Some(path))).transpose()?;
         if !self.link.is_empty() {
             plan.links = self.link;
@@ -88,7 +88,7 @@ pub struct CompareArgs {
     /// The rules of the matches
     #[arg(long, value_name = "M", default_value_t, ignore_case = true, value_parser = mode_parser())]
     mode: MatchMode,
-    /// islands, playground, expanse, or an arena file
+    /// islands, playground, expanse, bastion, or an arena, .map or glTF file
     #[arg(long, value_name = "A", default_value = "islands")]
     arena: String,
     /// How many bots play
@@ -104,8 +104,9 @@ pub struct CompareArgs {
 impl CompareArgs {
     pub fn run(self) -> Result<()> {
         require_winnable(self.mode)?;
-        let config =
-            |path: &PathBuf| Rules::load(&self.arena, Some(path)).map(|rules| Config::new(Arc::new(rules), self.mode));
+        let config = |path: &PathBuf| {
+            swoop_levels::load_rules(&self.arena, Some(path)).map(|rules| Config::new(Arc::new(rules), self.mode))
+        };
         let (names, configs) =
             ([&self.a, &self.b].map(|path| path.display().to_string()), [config(&self.a)?, config(&self.b)?]);
         let plan = compare::ComparePlan { names, configs, players: self.players, link: self.link, seeds: self.seeds };

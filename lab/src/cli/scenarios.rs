@@ -88,7 +88,7 @@ impl TestArgs {
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
-    /// Tuning, arena and scenario files, and folders to search for them
+    /// Tuning, arena, level and scenario files, and folders to search for them
     #[arg(value_name = "FILE", required = true)]
     paths: Vec<PathBuf>,
     /// Read scenarios under this tuning
@@ -110,7 +110,7 @@ impl CheckArgs {
                 }
             }
         }
-        ensure!(!files.is_empty(), FileError("found no *.toml file to check".to_owned()));
+        ensure!(!files.is_empty(), FileError("found no TOML or level file to check".to_owned()));
         ensure!(wrong == 0, FileError(format!("{wrong} of {} files are wrong", files.len())));
         Ok(())
     }

@@ -92,7 +92,11 @@ pub fn attack_a_strafer(tuning: &Tuning, kit: PartId, network: Network, attacks:
                 if now < fired {
                     return true;
                 }
-                let outcome = shot.advance(1.0, client.get::<View>().poses().iter().copied(), &rules);
+                let outcome = shot.advance(
+                    1.0,
+                    client.get::<View>().poses_at((*now).into(), &rules.arena).into_iter(),
+                    rules.at(*now),
+                );
                 on_screen.extend(outcome.reached.first().map(|_| (*fired / ATTACK_TICKS, stage.game().now())));
                 !outcome.is_over
             });

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use swoop_shared::arena::Arena;
-use swoop_shared::arena::layout::{Block, Coords, Layout, RailPath};
+use swoop_shared::arena::layout::{Block, Coords, Layout, MoverPath, Pad, Portal, RailPath};
 use swoop_shared::event::Event;
 use swoop_shared::game::Hit;
 use swoop_shared::hunter::{Hunter, Mode};
@@ -25,6 +25,7 @@ const TAP: u32 = 5;
 const MAX_DASHERS: usize = 6;
 /// Each drill has a lane along x. They are this far apart, out of each other's earshot.
 const LANE: f32 = 50.0;
+const MOVER_TOP: f32 = 0.25;
 
 /// What a drill's player goes by.
 pub struct DrillTick<'a> {
@@ -59,6 +60,11 @@ enum Ground {
     Block(f32, f32),
     /// A rail at a height, from this far ahead.
     Rail(f32, f32),
+    /// Each a little way ahead.
+    Pad,
+    Portal,
+    /// A mover that goes from side to side, just above the floor, from one distance ahead to another.
+    Mover(f32, f32),
 }
 
 fn hold(button: Buttons, down: bool) -> Input {
@@ -90,7 +96,7 @@ impl Drill {
 
 pub fn all(tuning: &Tuning) -> Vec<Drill> {
     let kit = tuning.find_playable("shiv").ok().or(tuning.playable().next()).unwrap_or_default();
-    [on_foot(tuning, kit), dashes(tuning), on_rails(tuning, kit), under_fire(tuning, kit)].concat()
+    [on_foot(tuning, kit), dashes(tuning), on_rails(tuning, kit), on_features(kit), under_fire(tuning, kit)].concat()
 }
 
 fn on_foot(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
@@ -167,6 +173,21 @@ fn on_rails(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
     ]
 }
 
+fn on_features(kit: PartId) -> Vec<Drill> {
+    let run = |_: &DrillTick| hold(Buttons::empty(), false);
+    let jump_on_the_spot = |now: &DrillTick| Input::new(tap_at(Buttons::JUMP, 60)(now).buttons, Vec2::ZERO, Vec2::X);
+    let on_mover =
+        |name: &str, ground: Ground, drill: Drill| Drill { name: name.to_owned(), ground, height: MOVER_TOP, ..drill };
+    let hop = Drill::new("", kit, Event::Land, tap_at(Buttons::JUMP, 20));
+    vec![
+        Drill { ground: Ground::Pad, ..Drill::new("Pad", kit, Event::Pad, run) },
+        Drill { ground: Ground::Portal, ..Drill::new("Portal", kit, Event::Portal, run) },
+        Drill { height: 0.0, ..on_mover("Boarding a mover", Ground::Mover(3.0, 20.0), hop.clone()) },
+        on_mover("Riding a mover", Ground::Mover(-3.0, 3.0), Drill::new("", kit, Event::Land, jump_on_the_spot)),
+        on_mover("Leaving a mover", Ground::Mover(-3.0, 3.0), hop),
+    ]
+}
+
 fn under_fire(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
     let slows = &tuning.hit_slow;
     let struck = |name: &str, goal: Event, hit: Hit| Drill {
@@ -186,7 +207,7 @@ fn under_fire(tuning: &Tuning, kit: PartId) -> Vec<Drill> {
 }
 
 fn lane_z(lane: usize) -> f32 {
-    (lane as f32 - 15.0) * LANE
+    (lane as f32 - 18.0) * LANE
 }
 
 /// An arena with a lane for each drill.
@@ -203,8 +224,22 @@ pub fn arena(drills: &[Drill]) -> Arena {
         layout
             .block
             .push(block([-60.0, 90.0], if matches!(drill.ground, Ground::Ledge) { [-4.0, -3.0] } else { [-1.0, 0.0] }));
+        let Block { min, max, .. } = block([AHEAD, AHEAD + 1.0], [0.0, 2.0]);
         match drill.ground {
             Ground::Level => {}
+            Ground::Pad => layout.pad.push(Pad { min, max, to: Some(Coords([20.0, 0.0, z])), ..Pad::default() }),
+            Ground::Portal => layout.portal.push(Portal { min, max, cuts: Vec::new(), to: Coords([30.0, 0.0, z]) }),
+            Ground::Mover(from, to) => {
+                let Block { min, max, .. } = block([from, to], [-0.5, MOVER_TOP]);
+                layout.mover.push(MoverPath {
+                    min,
+                    max,
+                    path: vec![Coords([0.0, 0.0, 7.0])],
+                    speed: 3.0,
+                    wait: 0.2,
+                    ..MoverPath::default()
+                });
+            }
             Ground::Ledge => layout.block.push(block([-60.0, AHEAD], [-3.0, 0.0])),
             Ground::Block(bottom, top) => layout.block.push(block([AHEAD, AHEAD + 5.0], [bottom, top])),
             Ground::Rail(y, from) => {

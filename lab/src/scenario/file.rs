@@ -189,12 +189,10 @@ fn read_arena(source: &Source, folder: &Path, value: Option<Spanned<DeValue>>) -
     let value =
         value.ok_or_else(|| flaw("is missing; give a built-in name, a path, or an [arena] table".to_owned()))?;
     match value.get_ref().as_str() {
-        Some(name) => Arena::source(name, folder)
-            .and_then(|arena| Arena::read(&arena))
-            .map_err(|error| flaw(format!("cannot be used: {error}"))),
-        None => Arena::new(source.decode(table(source, &["arena"], value)?)?)
-            .map_err(|flaw| source.locate(flaw.under("arena"))),
+        Some(name) => swoop_levels::open(name, folder).map_err(|error| flaw(format!("cannot be used: {error}"))),
+        None => swoop_levels::from_table(source, Some("arena"), table(source, &["arena"], value)?, folder),
     }
+    .map(|opened| opened.arena)
 }
 
 fn table<'a>(source: &Source, key: &[&str], value: Spanned<DeValue<'a>>) -> Result<Spanned<DeTable<'a>>, FileError> {

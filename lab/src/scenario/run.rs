@@ -11,6 +11,7 @@ use swoop_shared::file::FileError;
 use swoop_shared::game::{Hit, MatchMode};
 use swoop_shared::hunter::{Hunter, Mode};
 use swoop_shared::math::Vec3;
+use swoop_shared::rules::Rules;
 use swoop_shared::time::Tick;
 
 use super::file::{Scenario, ScriptedPlayer};
@@ -46,6 +47,9 @@ impl<'a> Run<'a> {
         };
         let notice = if run.stage.rig().is_some() { NOTICE } else { 0 };
 
+        if notice > 0 && !scenario.rules.arena.movers.is_empty() {
+            run.hold_movers(3 * Tick::from(notice))?;
+        }
         // Those who start at rest are placed early, so that every client already sees them there.
         run.cast(notice, |_, _| true);
         run.stage.run(2 * u32::from(notice));
@@ -80,6 +84,29 @@ impl<'a> Run<'a> {
         };
         run.hand_out_scripts(true);
         Ok(run)
+    }
+
+    /// Has the movers set off after this many more ticks. The clients take an unknown time to get their arena, so the
+    /// first try only shows how long.
+    fn hold_movers(&mut self, ticks: Tick) -> Result<()> {
+        let mut allowed = 0;
+        loop {
+            let (began, rules) = (self.stage.game().now(), &self.scenario.rules);
+            let arena =
+                rules.arena.edited(|layout| layout.epoch = began + allowed + ticks).expect("any epoch is valid");
+            self.stage
+                .authority_mut()
+                .change_rules(Rules { arena: arena.clone(), tuning: rules.tuning.clone() }, false)?;
+            while self.stage.game().rules().arena.layout.epoch != arena.layout.epoch {
+                self.stage.tick();
+            }
+            let took = self.stage.game().now() - began;
+            if took <= allowed {
+                self.stage.run(allowed - took);
+                return Ok(());
+            }
+            allowed = 2 * took;
+        }
     }
 
     fn hand_out_scripts(&mut self, exact: bool) {
@@ -130,7 +157,7 @@ impl<'a> Run<'a> {
         for (number, role) in self.scenario.roles.iter().enumerate() {
             let id = self.stage.ids[number];
             let fresh =
-                Hunter::spawned(role.entry.kit, role.entry.home.unwrap_or_default(), &rules.arena, &rules.tuning);
+                Hunter::spawned(role.entry.kit, role.entry.home.unwrap_or_default(), rules.arena.at(0), &rules.tuning);
             let moved = self.stage.game().player(id).is_none_or(|player| player.hunter.pos != fresh.pos);
             if wanted(role.velocity, &fresh) || (delay > 0 && moved) {
                 self.stage.authority_mut().game.recast(id, role.entry.clone(), role.velocity, delay);
@@ -184,7 +211,7 @@ impl Scenario {
     }
 }
 
-/// The path itself, or the `.toml` files under it, in order of name.
+/// The path itself, or the `.toml` files and levels under it, in order of name.
 pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -194,6 +221,7 @@ pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     for entry in entries.map_err(|error| FileError(format!("cannot read {}: {error}", path.display())))? {
         if entry.file_type().is_ok_and(|kind| kind.is_dir())
             || entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+            || swoop_levels::is_level(&entry.path())
         {
             files.extend(find_files(&entry.path())?);
         }

@@ -13,7 +13,8 @@ use swoop_lab::stage::Stage;
 use swoop_net::client::{FrameLog, Prediction, Status, View};
 use swoop_net::join::{Hello, Refusal};
 use swoop_net::link::LinkSpec;
-use swoop_net::protocol::{ClientMessage, PackedRules};
+use swoop_net::packed_rules::PackedRules;
+use swoop_net::protocol::ClientMessage;
 use swoop_server::{Authority, Config};
 use swoop_shared::game::{Cause, Entry, Hit, MatchMode};
 use swoop_shared::hunter::Stance;
@@ -261,7 +262,7 @@ fn a_teleport_whose_packets_are_lost_is_never_drawn_in_between() {
 
 #[test]
 fn a_client_plays_on_the_servers_arena_and_tuning() {
-    let rules = Rules { tuning: tuned("motor.run_speed = 11"), ..Rules::load("playground", None).unwrap() };
+    let rules = Rules { tuning: tuned("motor.run_speed = 11"), ..Rules::built_in("playground").unwrap() };
     let mut rig = Rig::new(Config::new(Arc::new(rules), MatchMode::Brawl));
     rig.join(hello("guest"), Reflex::runner(), spec("rtt=200")).unwrap();
     rig.sync().unwrap();
@@ -362,9 +363,9 @@ fn a_state_is_sent_only_while_its_owner_is_wrong_and_puts_it_right_in_one_trip()
 #[test]
 fn rules_of_many_packets_reach_a_client_over_a_lossy_link() {
     let mut stage = stage(&[("shiv", [0.0; 3])], "regional");
-    let rules = Rules::load("expanse", None).unwrap();
+    let rules = Rules::built_in("expanse").unwrap();
     let layout = rules.arena.layout.clone();
-    assert!(PackedRules::new(&rules.text()).unwrap().messages(0).count() > 3);
+    assert!(PackedRules::new(&rules.text()).pieces().count() > 3);
     stage.authority_mut().change_rules(rules, false).unwrap();
     stage.run(240);
     let peer = &stage.peers()[0];

@@ -59,7 +59,7 @@ fn read_tuning(source: &Source) -> Result<(), FileError> {
 }
 
 fn read_arena(source: &Source) -> Result<(), FileError> {
-    Arena::read_for_match(source).map(drop)
+    Arena::read(source).map(drop)
 }
 
 fn read_scenario(source: &Source) -> Result<(), FileError> {

@@ -34,7 +34,7 @@ attack.tar = { kind = 'area', duration = 0.3, range = 10, radius = 3, lasts = 4,
     slow = 0.4, slow_time = 0.6 }";
 
 fn islands(tuning: Tuning) -> Config {
-    Config::new(Arc::new(Rules { tuning, ..Rules::load("islands", None).unwrap() }), MatchMode::Brawl)
+    Config::new(Arc::new(Rules { tuning, ..Rules::built_in("islands").unwrap() }), MatchMode::Brawl)
 }
 
 #[test]

@@ -15,7 +15,7 @@ const ELSEWHERE: &str = "block = [{ min = [80, -1, -20], max = [120, 0, 20] }]\n
 
 /// Plays up to and including the tick on which it applies.
 fn change(authority: &mut Authority, arena: &str, overlay: &str) -> Vec<(u8, Event)> {
-    let from = authority.change_rules(rules(arena, overlay), false).unwrap();
+    let from = authority.change_rules(rules(arena, overlay), false).unwrap().unwrap();
     play(authority, from - authority.game.now())
 }
 
@@ -83,7 +83,7 @@ fn a_running_cooldown_takes_the_new_length_and_its_owner_predicts_that() {
     rig.run(300);
     let from =
         rig.server.authority_mut().change_rules(rules(YARD, "dash.elluna = { cooldown = 4, max_speed = 5 }"), false);
-    rig.run(from.unwrap() + 60 - rig.server.game().now());
+    rig.run(from.unwrap().unwrap() + 60 - rig.server.game().now());
     let cooldown = rig.server.game().players().next().unwrap().hunter.dash_cooldown;
     assert!((170..=190).contains(&cooldown), "{cooldown}");
     assert!(rig.peers[0].meter.corrections.is_empty());
@@ -126,7 +126,7 @@ fn a_client_shows_a_new_arena_from_the_tick_on_which_it_collides_with_it() {
     rig.join(hello("Early"), Reflex::default(), spec("rtt=300")).unwrap();
     rig.sync().unwrap();
     rig.run(60);
-    let from = rig.server.authority_mut().change_rules(rules(ELSEWHERE, ""), false).unwrap();
+    let from = rig.server.authority_mut().change_rules(rules(ELSEWHERE, ""), false).unwrap().unwrap();
     let newcomer = Ticket::try_from(rig.server.admit(hello("Late")).unwrap()).unwrap();
     assert_eq!(newcomer.rules.arena.layout.spawn.len(), 2);
     while rig.server.game().now() < from + 10 {

@@ -61,7 +61,7 @@ fn hello(name: &str) -> Hello {
 }
 
 fn config(arena: &str, mode: MatchMode) -> Config {
-    Config::new(Arc::new(Rules::load(arena, None).unwrap()), mode)
+    Config::new(Arc::new(Rules::built_in(arena).unwrap()), mode)
 }
 
 fn level(tuning: &Tuning) -> Config {

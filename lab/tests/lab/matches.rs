@@ -68,7 +68,7 @@ fn every_mode_and_arena_plays_cleanly_through_the_netcode() {
 
 #[test]
 fn rounds_reach_a_winner_with_every_mechanic_and_few_unforced_falls() {
-    let rules = Rules::load("islands", Some(&repository().join("assets/hunters/bramble.toml"))).unwrap();
+    let rules = swoop_levels::load_rules("islands", Some(&repository().join("assets/hunters/bramble.toml"))).unwrap();
     let league = league(BotMatch::to_the_end(Config::new(Arc::new(rules), MatchMode::Rounds), 8, None), 50);
     let unused: Vec<_> = league.events.iter().filter(|(name, count)| **count == 0 && **name != "fumble").collect();
     assert!(unused.is_empty(), "{unused:?}");

@@ -15,7 +15,7 @@ use crate::{spec, tuned};
 #[test]
 fn a_coyote_window_that_differs_between_client_and_server_shows_in_that_row_only() {
     let rows = |server: &str, client: Option<&str>| {
-        let rules = Rules { tuning: tuned(server), ..Rules::load("islands", None).unwrap() };
+        let rules = Rules { tuning: tuned(server), ..Rules::built_in("islands").unwrap() };
         let links = vec![spec("rtt=200")];
         let plan =
             report::ReportPlan { client_tuning: client.map(tuned), links, ..report::ReportPlan::new(rules, 4, 0) };
@@ -29,7 +29,7 @@ fn a_coyote_window_that_differs_between_client_and_server_shows_in_that_row_only
 
 fn plan(overlay: &str, seeds: u64) -> compare::ComparePlan {
     let config = |overlay| {
-        let rules = Rules { tuning: tuned(overlay), ..Rules::load("islands", None).unwrap() };
+        let rules = Rules { tuning: tuned(overlay), ..Rules::built_in("islands").unwrap() };
         Config::new(Arc::new(rules), MatchMode::Brawl)
     };
     let (names, configs) = (["a", "b"].map(str::to_owned), ["", overlay].map(config));

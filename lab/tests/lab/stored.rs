@@ -20,8 +20,8 @@ fn a_tuning_an_arena_and_limits() {
         (13.0, 900.0)
     );
     assert!(Tuning::default().overlaid(&read("whole-tuning.toml")).unwrap().has_parts_of(&Tuning::default()));
-    let arena = Arena::read_for_match(&read("arena.toml")).unwrap();
-    assert_eq!([arena.solids.len(), arena.rails.len(), arena.layout.dummy.len()], [3, 1, 1]);
+    let arena = Arena::read(&read("arena.toml")).unwrap();
+    assert_eq!([arena.shapes.solids.len(), arena.rails.len(), arena.layout.dummy.len()], [3, 1, 1]);
     Limits::read(&read("limits.toml"), &["time_to_kill", "win_rate_shiv"].map(str::to_owned)).unwrap();
 }
 

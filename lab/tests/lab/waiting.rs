@@ -69,7 +69,7 @@ fn rules_change_on_the_same_input_for_one_who_is_waited_for() {
         tuning: tuned(&format!("motor.run_speed = {speed}")),
         ..Rules::clone(&authority.config.rules)
     };
-    let from = [rules(12), rules(3)].map(|rules| authority.change_rules(rules, false).unwrap())[0];
+    let from = [rules(12), rules(3)].map(|rules| authority.change_rules(rules, false).unwrap().unwrap())[0];
     for _ in 0..200 {
         let now = stage.game().now();
         cut(&mut stage, (from - 12..from + 10).contains(&now));

@@ -2,17 +2,18 @@
 
 mod input_buffer;
 mod stream;
+mod upload;
 
 use bevy::prelude::*;
 use swoop_shared::event::PlayerId;
-use swoop_shared::time::Tick;
 
 pub use self::input_buffer::InputBuffer;
 pub use self::stream::{Shown, SnapshotStream};
+pub use self::upload::Upload;
 
 /// A client that has been let in.
 #[derive(Component)]
-#[require(InputBuffer, SnapshotStream, Informed)]
+#[require(InputBuffer, SnapshotStream)]
 pub struct ClientSlot {
     pub name: String,
     /// A spectator has none.
@@ -20,7 +21,3 @@ pub struct ClientSlot {
     /// The player whose surroundings it is shown.
     pub focus: Option<PlayerId>,
 }
-
-/// The first tick of the newest rules that a client has been told of. `None` until it has had the whole picture.
-#[derive(Component, Default)]
-pub struct Informed(pub Option<Tick>);

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use bevy::log::warn;
 use rand::seq::IndexedRandom;
-use swoop_net::join::{Channel, MAX_HELLO_BYTES, Refusal, Role};
-use swoop_net::protocol::MAX_RULES_BYTES;
+use swoop_net::join::{AdminCommand, Channel, MAX_HELLO_BYTES, Refusal, Role};
+use swoop_net::packed_rules::MAX_RULES_BYTES;
 
 use super::monitor::Monitor;
 use super::tcp::{self, Acceptor, lock};
+use crate::admin;
 use crate::server::{Server, Task};
 
 /// The most wrong guesses from one address in a window, and the most that are remembered in all.
@@ -74,7 +75,16 @@ impl Listener {
             }
             Some((mut channel, Role::Admin)) => {
                 let command = channel.receive_sealed(MAX_RULES_BYTES)?;
-                channel.send_sealed(&self.ask(|server| server.administer(command))?)
+                let reply = match command {
+                    AdminCommand::Arena(text) => {
+                        let arena = admin::read_arena(text);
+                        self.ask(|server| {
+                            admin::logged(arena.and_then(|arena| admin::change_arena(arena, server.authority_mut())))
+                        })?
+                    }
+                    command => self.ask(|server| server.administer(command))?,
+                };
+                channel.send_sealed(&reply)
             }
             None => Ok(()),
         }

@@ -1,93 +1,83 @@
-//! Applies each save of the tuning and arena files to the running match.
+//! Applies each save of the tuning, the arena and the arena's models to the running match.
 //!
-//! It compares what the path holds rather than listening for events, so that it makes no difference whether an editor
-//! truncates, renames or replaces. A file counts once it has stayed the same for one look, and an empty one never
-//! does: that is how a file looks in the middle of being saved, and as a tuning it would mean the defaults.
+//! It compares what the paths hold rather than listening for events, so that it makes no difference whether an editor
+//! truncates, renames or replaces. A save counts once the files have stayed the same for one look.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::time::{Duration, SystemTime};
-use std::{fs, thread};
+use std::thread;
+use std::time::Duration;
 
 use bevy::log::{error, info};
-use swoop_shared::arena::Arena;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
-use crate::config::{Config, Watched, WatchedFile};
+use crate::admin::announced;
+use crate::config::{Config, Watched};
 use crate::server::{Server, Task};
+use crate::stamps::Stamps;
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
-/// Reads a file, and returns what makes the new rules of it.
-type Read = fn(&Source) -> Result<Box<dyn FnOnce(&Config) -> Result<Rules, FileError> + Send>, FileError>;
+/// What makes the new rules from a server's.
+type Edit = Box<dyn FnOnce(&Config) -> Result<Rules, FileError> + Send>;
+/// Reads a file, and also returns the files that it names.
+type Read = fn(&Path) -> Result<(Edit, Vec<PathBuf>), FileError>;
 
 struct Watcher {
-    path: PathBuf,
     read: Read,
     /// What the last look found, and what was last applied or refused.
-    seen: Contents,
-    taken: Contents,
-}
-
-#[derive(Clone, PartialEq)]
-struct Contents {
-    /// Saving the same text again counts too, since that undoes an admin's changes.
-    modified: Option<SystemTime>,
-    source: Result<Source, FileError>,
+    seen: Stamps,
+    taken: Stamps,
 }
 
 impl Watcher {
-    fn new(WatchedFile { path, source }: WatchedFile, read: Read) -> Self {
-        let contents = Contents { modified: modified(&path), source: Ok(source) };
-        Self { path, read, seen: contents.clone(), taken: contents }
-    }
-
     fn look(&mut self, tasks: &Sender<Task>) {
-        let Some(time) = modified(&self.path) else { return };
-        let contents = Contents { modified: Some(time), source: Source::read(&self.path) };
-        if contents != self.seen {
-            self.seen = contents;
+        let now = self.seen.again();
+        if std::mem::replace(&mut self.seen, now.clone()) != now || now == self.taken || now.is_unfinished() {
             return;
         }
-        if contents == self.taken || contents.source.as_ref().is_ok_and(|source| source.text().is_empty()) {
-            return;
+        let (read, path) = ((self.read)(now.first()), now.first().to_owned());
+        if let Ok((_, files)) = &read {
+            self.seen.follow(files);
         }
-        self.taken = contents.clone();
-        let (edit, path) = (contents.source.and_then(|source| (self.read)(&source)), self.path.clone());
+        self.taken = self.seen.clone();
         drop(tasks.send(Box::new(move |server: &mut Server| {
             let authority = server.authority_mut();
-            match edit.and_then(|edit| edit(&authority.config)).and_then(|rules| authority.change_rules(rules, false)) {
-                Ok(from_tick) => info!(file = %path.display(), from_tick, "reloaded"),
+            match read
+                .and_then(|(edit, _)| edit(&authority.config))
+                .and_then(|rules| authority.change_rules(rules, false))
+            {
+                Ok(from) => info!(file = %path.display(), "reloaded: {}", announced(from)),
                 Err(error) => error!("{error}\nthe last good values stay"),
             }
         })));
     }
 }
 
-/// `None` unless a plain file is there: a pipe cannot be read a second time.
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
+fn read_tuning(path: &Path) -> Result<(Edit, Vec<PathBuf>), FileError> {
+    let tuning = Tuning::default().overlaid(&Source::read(path)?)?;
+    let edit = |config: &Config| {
+        let tuning = config.extra_hunters.iter().try_fold(tuning, |tuning, name| tuning.with_extra_hunter(name))?;
+        Ok(Rules { tuning, arena: config.rules.arena.clone() })
+    };
+    Ok((Box::new(edit), Vec::new()))
+}
+
+fn read_arena(path: &Path) -> Result<(Edit, Vec<PathBuf>), FileError> {
+    let swoop_levels::Opened { arena, files, .. } = swoop_levels::open_for_match(&path.to_string_lossy())?;
+    // It keeps its text, which is better written here than between two ticks.
+    arena.to_toml();
+    Ok((Box::new(|config: &Config| Ok(Rules { tuning: config.rules.tuning.clone(), arena })), files))
 }
 
 /// Watches until what it returns is dropped.
 pub fn watch(watched: Watched, tasks: Sender<Task>) -> Sender<()> {
-    let tuning: Read = |source| {
-        let tuning = Tuning::default().overlaid(source)?;
-        Ok(Box::new(|config| {
-            let tuning = config.extra_hunters.iter().try_fold(tuning, |tuning, name| tuning.with_extra_hunter(name))?;
-            Ok(Rules { tuning, arena: config.rules.arena.clone() })
-        }))
-    };
-    let arena: Read = |source| {
-        let arena = Arena::read_for_match(source)?;
-        Ok(Box::new(|config| Ok(Rules { tuning: config.rules.tuning.clone(), arena })))
-    };
-    let mut files: Vec<Watcher> = [(watched.tuning, tuning), (watched.arena, arena)]
-        .into_iter()
-        .filter_map(|(file, read)| Some(Watcher::new(file?, read)))
-        .collect();
+    let watcher =
+        |(stamps, read): (Option<Stamps>, Read)| stamps.map(|seen| Watcher { read, taken: seen.clone(), seen });
+    let mut files: Vec<Watcher> =
+        [(watched.tuning, read_tuning as Read), (watched.arena, read_arena)].into_iter().filter_map(watcher).collect();
     let (handle, dropped) = channel();
     thread::spawn(move || {
         while !files.is_empty() && dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {

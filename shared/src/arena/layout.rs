@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::geometry::Geometry;
 use crate::file::{Flaw, require};
 use crate::math::{Vec2, Vec3};
+use crate::time::Tick;
 
 /// No coordinate is larger. Beyond it an `f32` is too coarse for the collision tolerance.
 pub const MAX_EXTENT: f32 = 1000.0;
@@ -42,6 +44,12 @@ impl Coords<3> {
     }
 }
 
+impl From<Vec3> for Coords<3> {
+    fn from(point: Vec3) -> Self {
+        Self(point.into())
+    }
+}
+
 impl Coords<2> {
     pub fn get(self) -> Vec2 {
         self.0.into()
@@ -56,6 +64,18 @@ pub struct Layout {
     pub soft_ceiling: f32,
     /// Where the circle of `rounds` closes.
     pub center: Coords<2>,
+    /// In place of every hunter's `body.step`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<f32>,
+    /// The match's tick after which the movers set off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub epoch: Tick,
+    /// What has been imported from level files.
+    #[serde(skip_serializing_if = "is_default")]
+    pub geometry: Geometry,
+    /// The level files that have yet to be imported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub model: Vec<Model>,
     pub block: Vec<Block>,
     pub ramp: Vec<Ramp>,
     pub rail: Vec<RailPath>,
@@ -63,6 +83,38 @@ pub struct Layout {
     pub dummy: Vec<Dummy>,
     pub grunt: Vec<Grunt>,
     pub station: Vec<Station>,
+    pub pad: Vec<Pad>,
+    pub portal: Vec<Portal>,
+    pub hazard: Vec<Hazard>,
+    pub mover: Vec<MoverPath>,
+}
+
+impl Layout {
+    /// The keys at the top of an arena file.
+    pub const KEYS: [&str; 18] = [
+        "abyss",
+        "soft_ceiling",
+        "center",
+        "step",
+        "epoch",
+        "geometry",
+        "model",
+        "block",
+        "ramp",
+        "rail",
+        "spawn",
+        "dummy",
+        "grunt",
+        "station",
+        "pad",
+        "portal",
+        "hazard",
+        "mover",
+    ];
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Default for Layout {
@@ -71,6 +123,10 @@ impl Default for Layout {
             abyss: -15.0,
             soft_ceiling: 4.0,
             center: Coords::default(),
+            step: None,
+            epoch: 0,
+            geometry: Geometry::default(),
+            model: Vec::new(),
             block: Vec::new(),
             ramp: Vec::new(),
             rail: Vec::new(),
@@ -78,6 +134,10 @@ impl Default for Layout {
             dummy: Vec::new(),
             grunt: Vec::new(),
             station: Vec::new(),
+            pad: Vec::new(),
+            portal: Vec::new(),
+            hazard: Vec::new(),
+            mover: Vec::new(),
         }
     }
 }
@@ -153,6 +213,80 @@ pub struct Station {
     #[serde(default)]
     pub hint: String,
     pub at: Coords<3>,
+}
+
+/// A `.map`, `.glb` or `.gltf` file: scaled, turned, and then placed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    pub file: String,
+    #[serde(default)]
+    pub at: Coords<3>,
+    #[serde(default)]
+    pub yaw: f32,
+    pub scale: Option<f32>,
+}
+
+/// A plane that cuts a volume's box: a normal that points out, and its distance from the origin.
+pub type Cut = [f32; 4];
+
+/// It throws a hunter to land at `to`, or else with `velocity`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pad {
+    pub min: Coords<3>,
+    pub max: Coords<3>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cuts: Vec<Cut>,
+    pub to: Option<Coords<3>>,
+    /// How far the arc rises above the higher of its ends.
+    pub height: Option<f32>,
+    pub velocity: Option<Coords<3>>,
+    /// Of the flight, in place of the hunter's heavy gravity.
+    pub gravity: Option<f32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Portal {
+    pub min: Coords<3>,
+    pub max: Coords<3>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cuts: Vec<Cut>,
+    pub to: Coords<3>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hazard {
+    pub min: Coords<3>,
+    pub max: Coords<3>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cuts: Vec<Cut>,
+    /// A second.
+    pub damage: f32,
+}
+
+/// A platform, where it starts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MoverPath {
+    pub min: Coords<3>,
+    pub max: Coords<3>,
+    /// Its shape, in place of the box.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub geometry: Geometry,
+    /// Offsets from where it starts.
+    pub path: Vec<Coords<3>>,
+    pub speed: f32,
+    /// At each end.
+    #[serde(default)]
+    pub wait: f32,
+    /// At the start and at each point of the path, in place of `wait`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waits: Vec<f32>,
+    #[serde(default)]
+    pub closed: bool,
 }
 
 /// A flaw at `key` unless `value` lies in `min..=max`.

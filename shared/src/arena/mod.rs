@@ -1,22 +1,37 @@
-//! The world that hunters move through, and the few queries by which the simulation reaches it.
+//! The world that hunters move through.
 //!
-//! The queries run on rapier's bounding-volume tree and shapes. They keep no state and need no physics step.
+//! Its [queries](ArenaAt) run on rapier's bounding-volume tree and shapes. They keep no state and need no physics step.
 
+mod contact;
+mod face;
+pub mod geometry;
 pub mod layout;
+mod mover;
+mod places;
+mod queries;
 mod rail;
+mod shapes;
 mod solid;
+mod zones;
 
-use std::path::Path;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
 use bevy_rapier3d::parry::bounding_volume::Aabb;
-use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use bevy_rapier3d::parry::query::Ray;
+use bevy_rapier3d::parry::partitioning::Bvh;
 
+pub use self::contact::{Contact, Support};
+pub use self::face::Face;
 use self::layout::{Dummy, Layout, MAX_EXTENT, RailPath, require_within};
+pub use self::mover::{MAX_MOVER_SPEED, Mover, MoverId};
+pub use self::queries::ArenaAt;
 pub use self::rail::{Rail, RailPoint};
-pub use self::solid::{Contact, Solid, Support};
+pub use self::shapes::Shapes;
+use self::shapes::tree_of;
+pub use self::solid::Solid;
+pub use self::zones::{MAX_PAD_SPEED, Zone, ZoneKind, Zones};
 use crate::file::{FileError, Flaw, Source, each, require};
-use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height};
+use crate::math::{Vec3, Vec3Swizzles};
 
 pub const BUILT_IN: [(&str, &str); 3] = [
     ("islands", include_str!("../../../assets/arenas/islands.toml")),
@@ -30,51 +45,70 @@ const MAX_SOLIDS: usize = 20_000;
 const MAX_FEATURES: usize = 2_000;
 /// The most dummies, and the most grunts.
 const MAX_NPCS: usize = 32;
+const MAX_MOVERS: usize = 256;
 const MAX_RAIL_METRES: f32 = 100_000.0;
 
 /// A rail's place in the arena.
 pub type RailId = u16;
 
+/// It is shared, so a copy costs nothing. Two are equal if their layouts are.
 #[derive(Clone, Default)]
-pub struct Arena {
+pub struct Arena(Arc<Built>);
+
+/// A layout, and what has been worked out from it.
+#[derive(Default)]
+pub struct Built {
     pub layout: Layout,
-    pub solids: Vec<Solid>,
+    /// What never moves. It is shared with arenas that differ in nothing solid.
+    pub shapes: Arc<Shapes>,
+    pub movers: Vec<Mover>,
+    pub zones: Zones,
     pub rails: Vec<Rail>,
-    solid_tree: Bvh,
+    mover_tree: Bvh,
     /// The rail and piece behind each leaf of `rail_tree`.
     rail_pieces: Vec<(RailId, usize)>,
     rail_tree: Bvh,
     radius: f32,
+    text: OnceLock<String>,
+}
+
+impl Deref for Arena {
+    type Target = Built;
+
+    fn deref(&self) -> &Built {
+        &self.0
+    }
+}
+
+impl PartialEq for Arena {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.layout == other.layout
+    }
 }
 
 impl Arena {
-    /// `name` is a built-in arena's, or a path from `folder`.
-    pub fn source(name: &str, folder: &Path) -> Result<Source, FileError> {
-        built_in(name).map_or_else(|| Source::read(&folder.join(name)), Ok).map_err(|error| {
-            FileError(format!("{error}; the built-in arenas are {}", BUILT_IN.map(|(name, _)| name).join(", ")))
-        })
-    }
-
-    /// A scenario places its own players, but a match needs spawns.
-    pub fn read_for_match(source: &Source) -> Result<Self, FileError> {
-        let arena = Self::read(source)?;
-        if arena.layout.spawn.is_empty() {
-            Err(source.locate(Flaw::new("a match needs at least one [[spawn]]")))
-        } else {
-            Ok(arena)
-        }
-    }
-
+    /// Reads the text of an arena that names no other file. `swoop_levels` opens any.
     pub fn read(source: &Source) -> Result<Self, FileError> {
         Self::new(source.decode(source.table()?)?).map_err(|flaw| source.locate(flaw))
     }
 
     pub fn new(layout: Layout) -> Result<Self, Flaw> {
-        check(&layout)?;
         let mut solids = each("block", &layout.block, MAX_SOLIDS, Solid::block)?;
         solids.extend(each("ramp", &layout.ramp, MAX_SOLIDS, Solid::ramp)?);
-        let rails = each("rail", &layout.rail, MAX_FEATURES, Rail::new)?;
+        let shapes = Arc::new(Shapes::new(solids, &layout.geometry)?);
+        Self::around(shapes, layout)
+    }
 
+    /// This arena, edited in anything but its blocks, ramps and geometry.
+    pub fn edited(&self, edit: impl FnOnce(&mut Layout)) -> Result<Self, Flaw> {
+        let mut layout = self.layout.clone();
+        edit(&mut layout);
+        Self::around(Arc::clone(&self.shapes), layout)
+    }
+
+    fn around(shapes: Arc<Shapes>, layout: Layout) -> Result<Self, Flaw> {
+        check(&layout)?;
+        let rails = each("rail", &layout.rail, MAX_FEATURES, Rail::new)?;
         let (mut rail_pieces, mut rail_boxes) = (Vec::new(), Vec::new());
         for (id, rail) in (0..).zip(&rails) {
             for (piece, ends) in rail.samples().windows(2).enumerate() {
@@ -82,57 +116,32 @@ impl Arena {
                 rail_boxes.push(Aabb::new(ends[0].min(ends[1]), ends[0].max(ends[1])));
             }
         }
-        let solid_boxes: Vec<Aabb> = solids.iter().map(Solid::aabb).collect();
-        let reach = |solid: &Solid| solid.center.xz().distance(layout.center.get()) + solid.half.xz().length();
-        Ok(Self {
-            solid_tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &solid_boxes),
-            rail_tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &rail_boxes),
-            radius: solids.iter().map(reach).fold(0.0, f32::max),
+        let (movers, center) = (each("mover", &layout.mover, MAX_MOVERS, Mover::new)?, layout.center.get());
+        let of_solids = shapes.solids.iter().map(|solid| solid.center.xz().distance(center) + solid.half.xz().length());
+        let of_faces =
+            shapes.faces.iter().flat_map(|face| face.triangle.vertices()).map(|corner| corner.xz().distance(center));
+        Ok(Self(Arc::new(Built {
+            zones: Zones::new(&layout)?,
+            mover_tree: tree_of(movers.iter().map(Mover::range)),
+            rail_tree: tree_of(rail_boxes.into_iter()),
+            radius: of_solids.chain(of_faces).fold(0.0, f32::max),
+            text: OnceLock::new(),
             layout,
-            solids,
+            shapes,
+            movers,
             rails,
             rail_pieces,
-        })
+        })))
     }
 
-    pub fn to_toml(&self) -> String {
-        toml::to_string(&self.layout).expect("an arena is tables of plain values")
+    /// The whole arena, with nothing left in other files.
+    pub fn to_toml(&self) -> &str {
+        self.text.get_or_init(|| toml::to_string(&self.layout).expect("an arena is tables of plain values"))
     }
 
-    /// The radius of a circle about the centre that holds every solid.
+    /// The radius of a circle about the centre that holds every shape.
     pub fn radius(&self) -> f32 {
         self.radius
-    }
-
-    /// The deepest overlap of an upright capsule with any solid.
-    pub fn deepest_contact(&self, feet: Vec3, height: f32, radius: f32) -> Option<Contact> {
-        let (low, high) = (feet.with_y(feet.y + radius), feet.y + height - radius);
-        let bounds = column(feet.xz(), radius, feet.y, feet.y + height);
-        let contacts = self
-            .solid_tree
-            .intersect_aabb(&bounds)
-            .filter_map(|id| self.solids[id as usize].contact(low, high, radius));
-        contacts.max_by(|a, b| a.depth.total_cmp(&b.depth))
-    }
-
-    /// Visits the tops no steeper than `slope` that a capsule over `at` could rest on, of solids between two heights.
-    pub fn supports(&self, at: Vec2, radius: f32, [low, high]: [f32; 2], slope: f32, visit: impl FnMut(Support)) {
-        let bounds = column(at, radius, low, high);
-        let solids = self.solid_tree.intersect_aabb(&bounds).map(|id| &self.solids[id as usize]);
-        solids.filter(|solid| solid.slope <= slope).filter_map(|solid| solid.support(at, radius)).for_each(visit);
-    }
-
-    /// The share of the way from `from` to `to` at which a line first meets a solid.
-    pub fn cast(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        let ray = Ray::new(from, to - from);
-        let hit = self.solid_tree.cast_ray(&ray, 1.0, |id, nearest| self.solids[id as usize].cast_ray(&ray, nearest));
-        hit.map(|(_, share)| share)
-    }
-
-    /// The first surface straight under a point, if there is any above the abyss.
-    pub fn ground_under(&self, point: Vec3) -> Option<Vec3> {
-        let bottom = point.with_y(self.layout.abyss.min(point.y));
-        self.cast(point, bottom).map(|share| point.lerp(bottom, share))
     }
 
     /// The place nearest to `point`, within `reach` of it, on a rail that `accept` takes.
@@ -151,14 +160,12 @@ impl Arena {
     }
 }
 
-fn column(at: Vec2, radius: f32, low: f32, high: f32) -> Aabb {
-    Aabb::new(at_height(at - radius, low), at_height(at + radius, high))
-}
-
 /// The checks that need no geometry.
 fn check(layout: &Layout) -> Result<(), Flaw> {
     require_within(layout.abyss, "abyss", -MAX_EXTENT, MAX_EXTENT)?;
     require_within(layout.soft_ceiling, "soft_ceiling", layout.abyss, MAX_EXTENT)?;
+    require_within(layout.step.unwrap_or_default(), "step", 0.0, 1.0)?;
+    require(layout.model.is_empty(), "model", "cannot be used here, where no file is opened")?;
     each("spawn", &layout.spawn, MAX_FEATURES, |spawn| {
         require(spawn.team.is_none_or(|team| team < 2), "team", "must be 0 or 1")?;
         require(spawn.at.get().y > layout.abyss, "at", "must be above the abyss")

@@ -7,6 +7,7 @@ use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::query::{PointQuery, Ray};
 use bevy_rapier3d::parry::shape::{Cuboid, SharedShape, Triangle};
 
+use super::contact::{Contact, Support, touch_line};
 use super::layout::{Block, Coords, Ramp, Rises, require_within};
 use crate::file::{Flaw, require};
 use crate::math::{Vec2, Vec3, Vec3Swizzles, at_height, direction};
@@ -24,24 +25,6 @@ pub struct Solid {
     /// The top's rise over run; 0 for a block.
     pub slope: f32,
     shape: SharedShape,
-}
-
-/// How to leave an overlap.
-#[derive(Debug, Clone, Copy)]
-pub struct Contact {
-    pub normal: Vec3,
-    pub depth: f32,
-}
-
-/// A solid's top, as a capsule above it meets it.
-#[derive(Debug, Clone, Copy)]
-pub struct Support {
-    /// The top's height at its nearest point.
-    pub surface: f32,
-    /// The height of the feet when the capsule rests on it.
-    pub rest: f32,
-    /// How far outside the top's outline the capsule's axis is.
-    pub overhang: f32,
 }
 
 impl Solid {
@@ -109,13 +92,7 @@ impl Solid {
         if overhang >= radius {
             return None;
         }
-        // The capsule's lower ball, cut by the upright plane through the nearest point, is a circle on a slope.
-        let beside = local.y - nearest.y;
-        let circle = (radius * radius - beside * beside).sqrt();
-        let touch =
-            (local.x + circle * self.slope / (1.0 + self.slope * self.slope).sqrt()).clamp(-self.half.x, self.half.x);
-        let along = touch - local.x;
-        let sag = radius - (circle * circle - along * along).max(0.0).sqrt();
+        let (touch, sag) = touch_line(local.x, local.y - nearest.y, [-self.half.x, self.half.x], self.slope, radius)?;
         Some(Support { surface: self.top(nearest.x), rest: self.top(touch) - sag, overhang })
     }
 
@@ -148,7 +125,8 @@ fn profile(half: Vec3) -> Triangle {
     Triangle::new(Vec3::new(-half.x, -half.y, 0.0), Vec3::new(half.x, -half.y, 0.0), Vec3::new(half.x, half.y, 0.0))
 }
 
-fn measure(min: Coords<3>, max: Coords<3>) -> Result<(Vec3, Vec3), Flaw> {
+/// The middle and the half sizes of a box.
+pub(super) fn measure(min: Coords<3>, max: Coords<3>) -> Result<(Vec3, Vec3), Flaw> {
     let size = max.get() - min.get();
     let message = format!("must exceed `min` by at least {MIN_SIZE} in each of x, y and z");
     require(size.min_element() >= MIN_SIZE * 0.99, "max", message)?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sight::{CHEST, in_sight};
-use crate::arena::Arena;
+use crate::arena::ArenaAt;
 use crate::context::Step;
 use crate::event::PlayerId;
 use crate::math::{Vec2, Vec3, at_height};
@@ -39,6 +39,6 @@ pub(super) fn place(step: &Step, way: Vec2, range: f32) -> Vec3 {
 }
 
 /// The ground under a point. Over the abyss an area hangs at the height `hanging`.
-pub(super) fn settle(point: Vec3, hanging: f32, arena: &Arena) -> Vec3 {
+pub(super) fn settle(point: Vec3, hanging: f32, arena: ArenaAt) -> Vec3 {
     arena.ground_under(point).unwrap_or(point.with_y(hanging))
 }

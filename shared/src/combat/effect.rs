@@ -1,6 +1,6 @@
 //! What each of the effects that the server imposes does to a hunter, when it begins.
 
-use crate::arena::Arena;
+use crate::arena::ArenaAt;
 use crate::context::Step;
 use crate::event::{Event, Events};
 use crate::hunter::{Air, Effect, Hunter, Mode};
@@ -12,13 +12,13 @@ use crate::tuning::{PartId, Tuning};
 
 impl Hunter {
     /// Begins `effect` between two steps.
-    pub fn impose(&mut self, effect: Effect, arena: &Arena, tuning: &Tuning, events: &mut Events) {
+    pub fn impose<'a>(&mut self, effect: Effect, arena: impl Into<ArenaAt<'a>>, tuning: &Tuning, events: &mut Events) {
         let unchanged = Input::new(self.held, Vec2::ZERO, Vec2::ZERO);
-        begin(&mut Step::new(self, unchanged, arena, tuning, events), effect);
+        begin(&mut Step::new(self, unchanged, arena.into(), tuning, events), effect);
     }
 
     /// A hunter who has just spawned at `at`, at rest.
-    pub fn spawned(kit: PartId, at: Vec3, arena: &Arena, tuning: &Tuning) -> Self {
+    pub fn spawned<'a>(kit: PartId, at: Vec3, arena: impl Into<ArenaAt<'a>>, tuning: &Tuning) -> Self {
         let mut hunter = Self { kit, ..Self::default() };
         hunter.impose(Effect::Spawn { kit, at, vel: Vec3::ZERO }, arena, tuning, &mut Events::new());
         hunter
@@ -102,7 +102,7 @@ fn stun(step: &mut Step, ticks: u16) {
     let hunter = &mut *step.hunter;
     let left = match hunter.mode {
         Mode::Stunned { left, .. } => left.max(ticks),
-        Mode::Air(_) => ticks,
+        Mode::Air(_) | Mode::Thrown(_) => ticks,
         _ => {
             hunter.vel = Vec3::ZERO;
             ticks
@@ -122,10 +122,7 @@ fn spawn(step: &mut Step, kit: PartId, at: Vec3, vel: Vec3) {
     *step.hunter = Hunter { kit, vel, facing, heading: facing, ..between_lives(step.hunter) };
     step.kit = &step.tuning.hunter[kit];
     step.moves = &step.kit.moves;
-    let (body, radius) = (step.body(), step.moves.body.radius);
-    // A point on a slope, or a little way into a floor, means standing there.
-    let feet = body.freed(body.floor(at, radius, 0.0).map_or(at, |y| at.with_y(y)));
-    step.teleport(feet, Event::Respawn);
+    step.teleport(step.room_at(at), Event::Respawn);
     if vel.y > 0.0 {
         (step.hunter.mode, step.hunter.vel) = (Mode::Air(Air::new(step.moves)), vel);
     }

@@ -12,7 +12,7 @@ use super::sight::{CHEST, in_sight};
 use crate::event::{PlayerId, Strike};
 use crate::math::{Vec3, Vec3Swizzles, at_height, direction, turn_between};
 use crate::pose::Pose;
-use crate::rules::Rules;
+use crate::rules::Moment;
 use crate::time::DT;
 use crate::tuning::{Attack, AttackKind, Retune, Tuning};
 
@@ -75,14 +75,14 @@ impl Shot {
     }
 
     /// How far it can fly before a wall or its range ends it.
-    pub fn free_range(&self, rules: &Rules) -> f32 {
-        let range = self.attack(&rules.tuning).range;
+    pub fn free_range(&self, rules: Moment) -> f32 {
+        let range = self.attack(rules.tuning).range;
         range * rules.arena.cast(self.at(0.0), self.at(range)).unwrap_or(1.0)
     }
 
     /// Goes on for some ticks among those whom it may reach. An area takes one tick at a time.
-    pub fn advance(&mut self, ticks: f32, targets: impl Iterator<Item = Pose> + Clone, rules: &Rules) -> Outcome {
-        let attack = self.attack(&rules.tuning);
+    pub fn advance(&mut self, ticks: f32, targets: impl Iterator<Item = Pose> + Clone, rules: Moment) -> Outcome {
+        let attack = self.attack(rules.tuning);
         let (began, from) = (self.age as u32, self.flown(attack));
         self.age += ticks;
         let mut flown = self.flown(attack);
@@ -122,8 +122,8 @@ impl Shot {
     }
 
     /// Whether no solid stands between the weapon and `target`.
-    pub fn has_line_to(&self, target: &Pose, rules: &Rules) -> bool {
-        in_sight(&rules.arena, self.at(0.0), target.pos, target.height(&rules.tuning))
+    pub fn has_line_to(&self, target: &Pose, rules: Moment) -> bool {
+        in_sight(rules.arena, self.at(0.0), target.pos, target.height(rules.tuning))
     }
 
     /// All but a projectile cover the whole of their range at once.
@@ -139,15 +139,15 @@ impl Shot {
         &self,
         targets: impl Iterator<Item = Pose>,
         stretch: Range<f32>,
-        rules: &Rules,
+        rules: Moment,
     ) -> impl Iterator<Item = (f32, Pose)> {
         let fresh = targets.filter(|target| !self.struck.contains(&target.id) && self.host != Some(target.id));
         fresh.filter_map(move |target| Some((self.reaches(&target, &stretch, rules)?, target)))
     }
 
     /// How far away `target` is, if the strike reaches it within `stretch`.
-    fn reaches(&self, target: &Pose, stretch: &Range<f32>, rules: &Rules) -> Option<f32> {
-        let Rules { tuning, arena } = rules;
+    fn reaches(&self, target: &Pose, stretch: &Range<f32>, rules: Moment) -> Option<f32> {
+        let Moment { tuning, arena } = rules;
         let (attack, Strike { origin, direction, .. }) = (self.attack(tuning), self.strike);
         let (offset, radius) = ((target.pos - origin).xz(), target.moves(tuning).body.radius);
         let distance = match attack.kind {
@@ -175,12 +175,12 @@ impl Shot {
 
     /// A shot starts its `then` in each hunter that it hits, and a blow in the nearest. With none it starts where
     /// they end. An area starts it in its middle, as it goes.
-    fn chain(&self, reached: &[(f32, Pose)], is_over: bool, rules: &Rules) -> Vec<(Strike, Option<PlayerId>)> {
-        let attack = self.attack(&rules.tuning);
+    fn chain(&self, reached: &[(f32, Pose)], is_over: bool, rules: Moment) -> Vec<(Strike, Option<PlayerId>)> {
+        let attack = self.attack(rules.tuning);
         let Some(then) = attack.then.id() else { return Vec::new() };
         let start = |feet: Vec3, host: Option<PlayerId>| {
             let lies = rules.tuning.attack[then].kind == AttackKind::Area;
-            let origin = if lies { settle(feet + Vec3::Y * self.muzzle, feet.y, &rules.arena) } else { feet };
+            let origin = if lies { settle(feet + Vec3::Y * self.muzzle, feet.y, rules.arena) } else { feet };
             (Strike { attack: then, origin, ..self.strike }, host)
         };
         let in_victim = |(_, victim): &(f32, Pose)| start(victim.pos, Some(victim.id));

@@ -12,7 +12,7 @@ use super::{hits, live_change, modes, spawn};
 use crate::event::PlayerId;
 use crate::input::Input;
 use crate::math::Vec3;
-use crate::rules::Rules;
+use crate::rules::{Rules, RulesText};
 use crate::tuning::PartId;
 
 /// Replays store these, so a new kind goes last.
@@ -42,6 +42,8 @@ pub enum Command {
     Wound(PlayerId, f32),
     /// Ends every shot and area.
     ClearShots,
+    /// Changes the rules as `ChangeRules` does, but holds no copy of the arena. This is a whole tuning, as text.
+    ChangeTuning(String),
 }
 
 impl Command {
@@ -67,6 +69,11 @@ impl Command {
             Command::NewMatch(mode) => modes::call_off(world, mode),
             Command::Restart(mode) => modes::reset(world, mode),
             Command::ChangeRules(rules) => live_change::adopt(world, rules),
+            Command::ChangeTuning(tuning) => {
+                if let Ok(rules) = (RulesText { tuning, arena: String::new() }).read_after(&world.rules.arena) {
+                    live_change::adopt(world, Arc::new(rules));
+                }
+            }
             Command::ClearShots => world.shots = Shots::default(),
             Command::Wound(id, amount) => {
                 if world.players.get(&id).is_some_and(Player::is_standing) && amount >= 0.0 {

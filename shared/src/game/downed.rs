@@ -39,8 +39,9 @@ pub(super) fn tend(world: &mut World) {
 fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
     let rules = Arc::clone(&world.rules);
     let (tuning, pose) = (&rules.tuning, world.players[&id].pose(&rules.tuning));
+    let now = rules.at(world.tick);
     let reaches = |ally: &Player, range: f32| {
-        ally.published().pos.distance(pose.pos) <= range && sees(ally.published(), &pose, &rules)
+        ally.published().pos.distance(pose.pos) <= range && sees(ally.published(), &pose, now)
     };
     let is_burdened = |ally: &Player| {
         world.players.values().any(|other| other.bleeding.is_some_and(|other| other.carrier == Some(ally.id())))
@@ -72,9 +73,8 @@ fn tend_one(world: &mut World, id: PlayerId, mut bleeding: Bleeding) {
     if let Some((_, carrier)) = carrier {
         player.hunter.vel = Vec3::ZERO;
         // The body that is carried may be the larger.
-        player.hunter.low =
-            carrier.low || !Body::new(&rules.arena, player.hunter.moves(tuning), false).fits(carrier.pos);
-        player.hunter.pos = player.hunter.body(&rules).freed(carrier.pos);
+        player.hunter.low = carrier.low || !Body::new(now.arena, player.hunter.moves(tuning), false).fits(carrier.pos);
+        player.hunter.pos = player.hunter.body(now).freed(carrier.pos);
         player.publish(None, world.tick, &rules);
     }
 

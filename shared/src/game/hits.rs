@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use super::player::Player;
 use super::shots::{Hit, Impact};
 use super::state::Phase;
 use super::world::World;
@@ -10,12 +11,13 @@ use super::{downed, moves};
 use crate::event::{Event, PlayerId};
 use crate::hunter::{Effect, Slow, Stance};
 use crate::math::{Vec2, direction, turn_between};
+use crate::time::DT;
 use crate::tuning::{AttackKind, Policy};
 
 /// All of a tick's hits are judged before any applies, so two hunters can kill each other.
 pub(super) fn resolve(world: &mut World) {
     world.past_cover.clear();
-    for impact in world.shots.fly(&world.players, world.tick, &world.rules) {
+    for impact in world.shots.fly(&world.players, world.tick, world.rules.at(world.tick)) {
         match impact {
             Impact::Hit(hit) => world.hits.push(hit),
             Impact::Heal(id, amount) => heal(world, id, amount),
@@ -26,6 +28,18 @@ pub(super) fn resolve(world: &mut World) {
         apply(world, hit);
     }
     world.enforce_onset_cap();
+}
+
+/// A hazard's damage is no hit: it neither slows nor spikes.
+pub(super) fn burn_in_hazards(world: &mut World) {
+    let rules = Arc::clone(&world.rules);
+    let damage =
+        |player: &Player| rules.arena.zones.damage(player.published().pos, player.published().height(&rules.tuning));
+    for id in world.ids(|player| !rules.arena.layout.hazard.is_empty() && player.is_standing() && damage(player) > 0.0)
+    {
+        let amount = damage(&world.players[&id]) * DT;
+        hurt(world, id, amount);
+    }
 }
 
 /// Takes health, and says whether the player still stands.

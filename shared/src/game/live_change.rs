@@ -46,7 +46,7 @@ pub(super) fn adopt(world: &mut World, new: Arc<Rules>) {
         let kit = world.rarest_hunter(world.players[&id].profile.team);
         world.players.entry(id).and_modify(|player| spawn::choose_hunter(player, kit));
     }
-    if old.arena.layout != new.arena.layout {
+    if old.arena != new.arena {
         for id in world.ids(|_| true) {
             spawn::choose_again(world, id);
         }

@@ -38,7 +38,7 @@ use crate::event::{Event, PlayerId};
 use crate::hunter::Hunter;
 use crate::input::Input;
 use crate::math::Vec3;
-use crate::rules::Rules;
+use crate::rules::{Moment, Rules};
 use crate::time::Tick;
 use crate::tuning::PartId;
 
@@ -80,6 +80,7 @@ impl Match {
         self.settle_events();
         downed::tend(&mut self.world);
         hits::resolve(&mut self.world);
+        hits::burn_in_hazards(&mut self.world);
         modes::burn_outside_circle(&mut self.world);
         self.settle_events();
         modes::referee(&mut self.world);
@@ -94,6 +95,12 @@ impl Match {
 
     pub fn rules(&self) -> &Arc<Rules> {
         &self.world.rules
+    }
+
+    /// The rules and the movers that a player's true state is among: those of the last input played.
+    pub fn moment_of<'a>(&'a self, player: &'a Player) -> Moment<'a> {
+        let played = player.played(self.now());
+        player.timeline.rules_at(played + 1, self.rules()).at(played)
     }
 
     /// The number of the last tick played.

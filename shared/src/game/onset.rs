@@ -55,7 +55,7 @@ impl World {
         let rules = player.timeline.rules_at(player.played(self.tick) + 1, &self.rules);
         let (before, mut events) = (player.hunter, Events::new());
         player.hunter.effects_begun = before.effects_begun.max(scheduled_on);
-        player.hunter.impose(effect, &rules.arena, &rules.tuning, &mut events);
+        player.hunter.impose(effect, rules.arena.at(player.played(self.tick)), &rules.tuning, &mut events);
         player.overruled_at = Some(self.tick);
         player.interventions.add_within(Cause::of(effect), Fields::between(&before, &player.hunter), 1);
         player.publish(player.timeline.published, self.tick, &self.rules);

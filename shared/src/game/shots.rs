@@ -10,7 +10,7 @@ use crate::event::{Event, PlayerId, Strike};
 use crate::hunter::Stance;
 use crate::math::{Vec2, Vec3Swizzles};
 use crate::pose::Pose;
-use crate::rules::Rules;
+use crate::rules::Moment;
 use crate::time::Tick;
 use crate::tuning::{AttackKind, PartId, Retune, Tuning};
 
@@ -73,6 +73,9 @@ struct Fired {
     damage: Option<f32>,
     /// The attacker draws its shot in the present and its targets this many ticks in the past, for the whole flight.
     rewind: f32,
+    /// The ticks by which it left late, because the server waited for its input. So much older are the movers that it meets.
+    #[serde(default)]
+    late: f32,
     /// What an area is known by, and the tick on which it started.
     #[serde(default)]
     id: u32,
@@ -85,13 +88,18 @@ impl Shots {
         // An input that came late may have been played under a tuning with other attacks.
         if tuning.attack.get(strike.attack).is_some() {
             let rewind = owner.input.view_age() + f32::from(owner.behind());
-            self.add(Shot::fan(strike, owner.hunter.height(tuning), None, tuning), owner, rewind, now);
+            self.add(
+                Shot::fan(strike, owner.hunter.height(tuning), None, tuning),
+                owner,
+                [rewind, owner.behind().into()],
+                now,
+            );
         }
     }
 
     /// One tick of every shot, and of each `then` that they start. A shot ends when its owner has left.
-    pub fn fly(&mut self, players: &BTreeMap<PlayerId, Player>, now: Tick, rules: &Rules) -> Vec<Impact> {
-        let (tuning, mut impacts, mut next) = (&rules.tuning, Vec::new(), 0);
+    pub fn fly(&mut self, players: &BTreeMap<PlayerId, Player>, now: Tick, rules: Moment) -> Vec<Impact> {
+        let (tuning, mut impacts, mut next) = (rules.tuning, Vec::new(), 0);
         while let Some(fired) = self.0.get_mut(next) {
             let Some(owner) = players.get(&fired.owner) else {
                 self.0.remove(next);
@@ -104,10 +112,10 @@ impl Shots {
             for (distance, seen) in reached {
                 add_impact(&mut impacts, fired.impact(distance, &seen, &players[&seen.id], rules), tuning);
             }
-            let rewind = fired.rewind;
+            let lags = [fired.rewind, fired.late];
             for (strike, host) in chained {
                 impacts.push(Impact::Event(owner.id(), Event::Chain(strike)));
-                self.add(Shot::fan(strike, owner.published().height(tuning), host, tuning), owner, rewind, now);
+                self.add(Shot::fan(strike, owner.published().height(tuning), host, tuning), owner, lags, now);
             }
             if is_over {
                 self.0.remove(next);
@@ -142,10 +150,10 @@ impl Shots {
         self.0.iter().all(|fired| tuning.attack.get(fired.shot.strike.attack).is_some())
     }
 
-    fn add(&mut self, shots: impl Iterator<Item = Shot>, owner: &Player, rewind: f32, since: Tick) {
+    fn add(&mut self, shots: impl Iterator<Item = Shot>, owner: &Player, [rewind, late]: [f32; 2], since: Tick) {
         for shot in shots {
             let id = self.0.last().map_or(0, |last| last.id.wrapping_add(1));
-            self.0.push(Fired { shot, owner: owner.id(), damage: owner.damage, rewind, id, since });
+            self.0.push(Fired { shot, owner: owner.id(), damage: owner.damage, rewind, late, id, since });
         }
     }
 
@@ -183,16 +191,20 @@ fn add_impact(impacts: &mut Vec<Impact>, impact: Impact, tuning: &Tuning) {
 
 impl Fired {
     /// One tick among the hunters as its owner saw them.
-    fn advance(&mut self, owner: &Player, players: &BTreeMap<PlayerId, Player>, rules: &Rules) -> Outcome {
-        let (tuning, attack) = (&rules.tuning, self.shot.attack(&rules.tuning));
+    fn advance(&mut self, owner: &Player, players: &BTreeMap<PlayerId, Player>, rules: Moment) -> Outcome {
+        let (tuning, attack) = (rules.tuning, self.shot.attack(rules.tuning));
         // An area that lies there is the victim's to avoid, so it goes by where the victim is.
         if attack.trap || (attack.kind == AttackKind::Area && !self.shot.is_new()) {
             self.rewind = 0.0;
+            self.late = 0.0;
         }
         let (heals, rewind) = (attack.kind == AttackKind::Heal, self.rewind.min(tuning.combat.rewind.ticks().into()));
+        let late = self.late.min(rewind);
+        let rules = Moment { arena: rules.arena.later((-late).into()), ..rules };
         let is_target = |target: &&Player| owner.profile.is_enemy(&target.profile) != heals && target.is_standing();
         let as_seen = |target: &Player| {
-            let seen = target.pose_ago(if target.id() == owner.id() { 0.0 } else { rewind }, tuning);
+            let age = if target.id() == owner.id() { late } else { rewind };
+            let seen = target.pose_ago(age, tuning).riding(rules.arena, (age - late).into());
             // A dodge that the server has published wins over what the attacker saw.
             let dodged = seen.teleports != target.published().teleports()
                 || (!heals && target.published().is_invulnerable(tuning));
@@ -201,8 +213,8 @@ impl Fired {
         self.shot.advance(1.0, players.values().filter(is_target).filter_map(as_seen), rules)
     }
 
-    fn impact(&self, distance: f32, seen: &Pose, target: &Player, rules: &Rules) -> Impact {
-        let (tuning, now) = (&rules.tuning, target.pose(&rules.tuning));
+    fn impact(&self, distance: f32, seen: &Pose, target: &Player, rules: Moment) -> Impact {
+        let (tuning, now) = (rules.tuning, target.pose(rules.tuning));
         let (attack, Strike { origin, direction, .. }) = (self.shot.attack(tuning), self.shot.strike);
         let amount = self.damage.unwrap_or(attack.amount) * attack.strength_at(distance);
         let way = match attack.kind {

@@ -56,6 +56,8 @@ impl Hunter {
             steady,
             cursor,
             pod,
+            ride,
+            ported,
             arms,
             slows,
             next_spawn,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::RailId;
+use crate::arena::{MoverId, RailId};
 use crate::math::{Vec2, Vec3};
 use crate::time::count_down;
 
@@ -81,6 +81,20 @@ impl Flight {
     pub(crate) fn renew_momentum(&mut self) {
         self.momentum = 0;
     }
+}
+
+/// The mover that a hunter stands on, or last did.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ride {
+    pub mover: MoverId,
+    pub is_aboard: bool,
+    /// Up to [`Ride::FULL_GRIP`]: how much of the mover's motion others add to what they are shown of the hunter. It
+    /// grows aboard, holds in the air and fades elsewhere, so that boarding and leaving show no jump.
+    pub grip: u8,
+}
+
+impl Ride {
+    pub const FULL_GRIP: u8 = 15;
 }
 
 /// Keeps the rail just left from catching again.

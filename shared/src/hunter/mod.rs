@@ -16,14 +16,14 @@ pub(crate) use self::arms::ActiveAttack;
 pub use self::arms::{Arms, Slot};
 pub use self::effects::{Effect, NextSpawn, ScheduledEffect};
 pub use self::fields::{Fields, fingerprint};
-pub use self::lasting::{Cursor, Flight, Pod, RailLock, Slow, Slows};
+pub use self::lasting::{Cursor, Flight, Pod, RailLock, Ride, Slow, Slows};
 pub(crate) use self::mode::MantlePhase;
-pub use self::mode::{Air, Dashing, Glide, Grind, Mantling, Mode, Sliding, Stance};
+pub use self::mode::{Air, Dashing, Glide, Grind, Mantling, Mode, Sliding, Stance, Throw};
 use crate::body::Body;
 use crate::event::Cue;
 use crate::input::Buttons;
 use crate::math::{Vec3, Vec3Swizzles, is_modest};
-use crate::rules::Rules;
+use crate::rules::{Moment, Rules};
 use crate::time::Tick;
 use crate::tuning::{Dash, Moves, PartId, Tuning};
 
@@ -52,6 +52,9 @@ pub struct Hunter {
     pub steady: u16,
     pub cursor: Option<Cursor>,
     pub pod: Option<Pod>,
+    pub ride: Ride,
+    /// Whether it has yet to leave the portals since it came through one.
+    pub ported: bool,
     pub arms: Arms,
     pub slows: Slows,
     pub next_spawn: Option<NextSpawn>,
@@ -79,8 +82,8 @@ impl Hunter {
         &tuning.hunter[self.kit].moves
     }
 
-    pub fn body<'a>(&self, rules: &'a Rules) -> Body<'a> {
-        Body::new(&rules.arena, self.moves(&rules.tuning), self.low)
+    pub fn body<'a>(&self, rules: Moment<'a>) -> Body<'a> {
+        Body::new(rules.arena, self.moves(rules.tuning), self.low)
     }
 
     pub fn height(&self, tuning: &Tuning) -> f32 {

@@ -17,6 +17,7 @@ pub enum Mode {
     Grind(Grind),
     Mantle(Mantling),
     Slide(Sliding),
+    Thrown(Throw),
     /// Driven down with the glider locked.
     Spiked,
     Stunned {
@@ -61,7 +62,7 @@ impl Mode {
     pub fn stance(self) -> Stance {
         match self {
             Mode::Ground => Stance::Ground,
-            Mode::Air(_) | Mode::Spiked => Stance::Air,
+            Mode::Air(_) | Mode::Thrown(_) | Mode::Spiked => Stance::Air,
             Mode::Glide(_) => Stance::Glide,
             Mode::Dash(_) => Stance::Dash,
             Mode::Grind(grind) if grind.is_hopping() => Stance::Air,
@@ -78,6 +79,7 @@ impl Mode {
     pub(super) fn is_sound(self) -> bool {
         match self {
             Mode::Dash(Dashing { way, .. }) => is_modest(way.to_array()),
+            Mode::Thrown(Throw { level, gravity, .. }) => is_modest([level.x, level.y, gravity]),
             Mode::Grind(Grind { distance, speed, .. }) => is_modest([distance, speed]),
             Mode::Mantle(Mantling { peak, onward, .. }) => is_modest([peak, onward.x, onward.y]),
             Mode::Slide(Sliding { speed, .. }) => is_modest([speed]),
@@ -85,6 +87,19 @@ impl Mode {
             Mode::Stunned { .. } | Mode::Downed { .. } | Mode::Dead => true,
         }
     }
+}
+
+/// The flight from a pad.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Throw {
+    pub(crate) pad: u16,
+    /// The level velocity, which a wall on the way up does not take away.
+    pub(crate) level: Vec2,
+    pub(crate) gravity: f32,
+    /// The ticks until it is a plain fall.
+    pub(crate) left: u16,
+    /// Whether the move steers it.
+    pub(crate) steers: bool,
 }
 
 /// Each field but the last is a timer.

@@ -24,6 +24,7 @@ pub(super) fn press(step: &mut Step) {
         },
         Mode::Air(air) if air.coyote > 0 => take_off(step),
         Mode::Air(_) => press_in_air(step),
+        Mode::Thrown(_) => drop(glide::open(step)),
         Mode::Mantle(_) => step.hunter.jump_buffer = buffer_ticks(step),
         _ => {}
     }

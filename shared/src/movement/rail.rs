@@ -68,7 +68,7 @@ fn attach(step: &mut Step, reach: f32, within: impl Fn(&RailPoint) -> bool) -> b
 }
 
 pub(super) fn ride(step: &mut Step, mut grind: Grind) {
-    let (tuning, rail) = (&step.moves.rail, &step.arena.rails[usize::from(grind.rail)]);
+    let (tuning, rail) = (&step.moves.rail, &step.arena.arena().rails[usize::from(grind.rail)]);
     let boosting = step.held(Buttons::JUMP);
     if boosting && !grind.boosting {
         step.emit(Event::RailBoost);

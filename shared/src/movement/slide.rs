@@ -1,7 +1,7 @@
 //! The duck-slide: a jump press before a low gap.
 
 use super::motor;
-use crate::arena::Arena;
+use crate::arena::ArenaAt;
 use crate::body::Body;
 use crate::context::Step;
 use crate::event::Event;
@@ -11,7 +11,7 @@ use crate::time::count_down;
 use crate::tuning::Moves;
 
 /// Whether the way from `feet` is blocked at head height, but free for the low body.
-fn low_gap_ahead(arena: &Arena, moves: &Moves, mut feet: Vec3, way: Vec2) -> bool {
+fn low_gap_ahead(arena: ArenaAt, moves: &Moves, mut feet: Vec3, way: Vec2) -> bool {
     let (tall, low) = (Body::new(arena, moves, false), Body::new(arena, moves, true));
     let stride = moves.body.radius;
     for _ in 0..(moves.slide.reach / stride).ceil() as usize {

@@ -15,7 +15,12 @@ impl Cursor {
         const TRIES: u8 = 32;
         let mut places =
             (1..=TRIES).rev().map(|n| from + at_height(self.offset * f32::from(n) / f32::from(TRIES), 0.0));
-        places.find_map(|place| body.nearest_floor(place, height).or(body.fits(place).then_some(place))).unwrap_or(from)
+        let was_inside = body.seems_inside(from);
+        let is_open = |place: &Vec3| was_inside || !body.seems_inside(*place);
+        let landing = |place: Vec3| {
+            body.nearest_floor(place, height).filter(is_open).or(body.fits(place).then_some(place).filter(is_open))
+        };
+        places.find_map(landing).unwrap_or(from)
     }
 }
 
@@ -34,7 +39,7 @@ pub(super) fn steer(step: &mut Step) {
         return go(step, cursor);
     }
     let chest = step.hunter.pos + at_height(cursor.offset, step.moves.body.height / 2.0);
-    let in_terrain = step.arena.deepest_contact(chest, 0.02, 0.01).is_some();
+    let in_terrain = step.arena.deepest_contact(chest, 0.02, 0.01).is_some() || step.arena.is_in_brush(chest);
     let speed = tuning.cursor_speed * if in_terrain { tuning.terrain_factor } else { 1.0 };
     cursor.offset = (cursor.offset + step.wish * speed * DT).clamp_length_max(tuning.range);
 

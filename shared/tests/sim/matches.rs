@@ -9,7 +9,7 @@ use swoop_shared::math::{Vec2, Vec3};
 use swoop_shared::rules::Rules;
 
 fn game(mode: MatchMode) -> Match {
-    Match::new(Arc::new(Rules::load("islands", None).unwrap()), mode, 1)
+    Match::new(Arc::new(Rules::built_in("islands").unwrap()), mode, 1)
 }
 
 fn join(game: &mut Match, hunter: &str, at: [f32; 3]) -> u8 {

@@ -107,7 +107,7 @@ proptest! {
             if before.teleports() == after.teleports() {
                 // Even the low body holds this point, so a line between two of them that meets a solid went through it.
                 let [from, to] = [before, after].map(|hunter| hunter.pos + Vec3::Y * 0.45);
-                prop_assert!(from == to || arena.cast(from, to).is_none(), "through a solid: {before:?} to {after:?}");
+                prop_assert!(from == to || arena.still().cast(from, to).is_none(), "through a solid: {before:?} to {after:?}");
                 prop_assert!(from.distance(to) <= 1.5, "a leap of {} m: {before:?} to {after:?}", from.distance(to));
             }
         }

@@ -4,6 +4,7 @@
 //! [`ClientState`]. It may [`connect`] to one server after another.
 
 mod attribution;
+mod download;
 mod frame_log;
 mod lead;
 mod packet_queue;

@@ -127,7 +127,8 @@ fn store_input(
     let (now, mut input) = (timeline.tick().0, std::mem::take(&mut next.input));
     if let Some(me) = player(&session, &prediction) {
         let is_enemy = |pose: &&Pose| session.scoreboard.roster.get(&pose.id).is_some_and(|other| me.is_enemy(other));
-        input = with_soft_target(input, &own.0, view.poses().iter().filter(is_enemy), &session.rules);
+        let others = view.poses_at(now.into(), &session.rules.arena);
+        input = with_soft_target(input, &own.0, others.iter().filter(is_enemy), session.rules.at(now));
         input.set_view_age((f64::from(now) - view.tick()) as f32);
         input.confirmed_age = now.saturating_sub(view.newest()).clamp(1, u8::MAX.into()) as u8;
     }

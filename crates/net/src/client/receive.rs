@@ -28,9 +28,7 @@ fn read_messages(
     prediction: Res<Prediction>,
     mut receiver: Single<&mut MessageReceiver<ServerMessage>>,
 ) {
-    for message in receiver.receive() {
-        session.take(message, prediction.tick());
-    }
+    session.take(receiver.receive(), prediction.tick());
 }
 
 fn follow_snapshots(

@@ -1,15 +1,18 @@
 //! Who is in the match, how it stands, and how the connection is.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use swoop_shared::event::PlayerId;
-use swoop_shared::game::{Profile, Scoreboard, ScoreboardUpdate};
+use swoop_shared::file::FileError;
+use swoop_shared::game::{Profile, Scoreboard};
 use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::protocol::{ClientMessage, PackedRules, ServerMessage};
+use super::download::Download;
+use crate::protocol::{ClientMessage, ServerMessage};
 
 /// Longer than from the oldest tick that a rollback reaches to the furthest that rules are announced.
 const RULE_BOOK_TICKS: Tick = 4 * TICK_HZ;
@@ -33,13 +36,14 @@ pub struct Session {
     pub me: Option<PlayerId>,
     pub scoreboard: Scoreboard,
     pub round_trip: Option<Duration>,
+    pub download: Download,
     pub(super) requests: Vec<ClientMessage>,
     /// Whether the server has said who this client is.
     pub(super) admitted: bool,
     /// The recent rules, oldest first. The old ones stay for rollbacks.
     rule_book: Vec<Edition>,
-    /// What has come of the next.
-    pieces: PackedRules,
+    /// The messages that have come while rules are being read.
+    inbox: VecDeque<ServerMessage>,
 }
 
 struct Edition {
@@ -53,7 +57,8 @@ impl Session {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
         Self {
             rule_book: vec![Edition { rules: Arc::clone(&rules), from: 0, heard_at: 0 }],
-            pieces: PackedRules::default(),
+            inbox: VecDeque::new(),
+            download: Download::default(),
             admitted: false,
             rules,
             status: Status::Connecting,
@@ -84,21 +89,35 @@ impl Session {
     }
 
     /// `predicted` is the tick that the client has reached.
-    pub(super) fn take(&mut self, message: ServerMessage, predicted: Tick) {
+    pub(super) fn take(&mut self, messages: impl Iterator<Item = ServerMessage>, predicted: Tick) {
+        self.inbox.extend(messages);
+        let mut outcome = self.download.poll();
+        while let Some(message) = self.inbox.pop_front_if(|_| outcome.is_ok() && !self.download.is_reading()) {
+            outcome = self.take_one(message, predicted);
+        }
+        if outcome.is_err() {
+            self.status = Status::Lost("the server sent rules that cannot be read");
+        }
+        self.requests.extend(self.download.report());
+    }
+
+    fn take_one(&mut self, message: ServerMessage, predicted: Tick) -> Result<(), FileError> {
         match message {
             ServerMessage::You(id) => {
                 self.me = id;
                 self.admitted = true;
             }
-            ServerMessage::ScoreboardUpdate(update) if self.can_show(&update) => self.scoreboard.apply(update),
-            ServerMessage::ScoreboardUpdate(_) => {}
-            ServerMessage::RulesPiece(piece) => self.pieces.add_piece(&piece),
-            ServerMessage::RulesFrom(from) => match std::mem::take(&mut self.pieces).read() {
-                Some(rules) => self.announce(rules, from, predicted),
-                None => self.status = Status::Lost("the server sent rules that cannot be read"),
-            },
+            ServerMessage::ScoreboardUpdate(update) => self.scoreboard.apply(update),
+            ServerMessage::RulesSize(size) => self.download.begin(size),
+            ServerMessage::RulesPiece(piece) => self.download.add(&piece, &self.announced().arena.clone())?,
+            ServerMessage::RulesFrom(from) => {
+                let rules =
+                    self.download.ready.pop_front().ok_or_else(|| FileError("no rules have come".to_owned()))?;
+                self.announce(rules, from, predicted);
+            }
             ServerMessage::Kicked => self.status = Status::Lost("an admin removed you from the match"),
         }
+        Ok(())
     }
 
     fn announce(&mut self, rules: Rules, from: Tick, heard_at: Tick) {
@@ -106,11 +125,6 @@ impl Session {
         while self.rule_book.get(1).is_some_and(|second| from.abs_diff(second.from) > RULE_BOOK_TICKS) {
             self.rule_book.remove(0);
         }
-    }
-
-    /// Whether the hunter that an update names is one that the recent rules have.
-    fn can_show(&self, update: &ScoreboardUpdate) -> bool {
-        !matches!(update, ScoreboardUpdate::Player(profile) if self.rule_book.iter().all(|edition| edition.rules.tuning.hunter.get(profile.kit).is_none()))
     }
 
     pub fn request(&mut self, request: ClientMessage) {

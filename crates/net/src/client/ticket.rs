@@ -29,7 +29,7 @@ impl TryFrom<Welcome> for Ticket {
         }
         let token = ConnectToken::try_from_bytes(&welcome.token).map_err(|error| bad(&error))?;
         Ok(Self {
-            rules: Arc::new(Arc::unwrap_or_clone(welcome.rules).read().map_err(|error| bad(&error))?),
+            rules: Arc::new(welcome.rules.read(&default()).map_err(|error| bad(&error))?),
             netcode: NetcodeClient::new(Authentication::Token(token), default()).map_err(|error| bad(&error))?,
             snapshot_hz: welcome.snapshot_hz.max(1),
             tick: welcome.tick,

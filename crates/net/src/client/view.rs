@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
+use swoop_shared::arena::Arena;
 use swoop_shared::pose::Pose;
 use swoop_shared::time::{TICK_HZ, Tick};
 
@@ -72,6 +73,11 @@ impl View {
     /// The other hunters at the cursor. One's own is among them while it is carried.
     pub fn poses(&self) -> &[Pose] {
         &self.poses
+    }
+
+    /// The same, with each rider where its mover is on `tick`: as a player who has reached that tick is shown them.
+    pub fn poses_at(&self, tick: f64, arena: &Arena) -> Vec<Pose> {
+        self.poses.iter().map(|pose| pose.riding(arena.at(tick), tick - self.tick())).collect()
     }
 
     /// The server's tick that the poses show.

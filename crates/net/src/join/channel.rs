@@ -22,12 +22,17 @@ pub const MAX_HELLO_BYTES: u32 = 1024;
 /// How long the handshake may take, and then the question and its answer.
 pub const PATIENCE: Duration = Duration::from_secs(5);
 const LONG_PATIENCE: Duration = Duration::from_secs(60);
+/// A long message is read in stretches of this many bytes.
+const STRETCH: u64 = 32 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Player,
     Admin,
 }
+
+/// It is told the share of an answer that has come, and says whether to go on.
+pub type Watch<'a> = &'a dyn Fn(f32) -> bool;
 
 pub struct Channel {
     stream: TcpStream,
@@ -96,7 +101,11 @@ impl Channel {
     }
 
     pub fn receive_sealed<T: DeserializeOwned>(&mut self, limit: u32) -> io::Result<T> {
-        let sealed = self.read_message(limit)?;
+        self.receive_watched(limit, &|_| true)
+    }
+
+    pub fn receive_watched<T: DeserializeOwned>(&mut self, limit: u32, watch: Watch) -> io::Result<T> {
+        let sealed = self.read_watched(limit, watch)?;
         decode(&self.unseal(&sealed)?)
     }
 
@@ -140,11 +149,22 @@ impl Channel {
     }
 
     fn read_message(&mut self, limit: u32) -> io::Result<Vec<u8>> {
+        self.read_watched(limit, &|_| true)
+    }
+
+    fn read_watched(&mut self, limit: u32, watch: Watch) -> io::Result<Vec<u8>> {
         let (mut length, mut bytes) = ([0; 4], Vec::new());
         self.read_exact(&mut length)?;
         let length = Some(u32::from_le_bytes(length)).filter(|length| *length <= limit).ok_or_else(foreign)?;
-        self.take(length.into()).read_to_end(&mut bytes)?;
-        if bytes.len() == length as usize { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+        while let left @ 1.. = u64::from(length) - bytes.len() as u64 {
+            if self.take(left.min(STRETCH)).read_to_end(&mut bytes)? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            if !watch(bytes.len() as f32 / length as f32) {
+                return Err(io::Error::other("cancelled"));
+            }
+        }
+        Ok(bytes)
     }
 }
 

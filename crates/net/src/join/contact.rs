@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::address::Address;
-use super::channel::{self, Channel, Role};
+use super::channel::{self, Channel, Role, Watch};
 use super::messages::{AdminCommand, Hello, Refusal, Welcome};
-use crate::protocol::MAX_RULES_BYTES;
+use crate::packed_rules::MAX_RULES_BYTES;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JoinError {
@@ -32,18 +32,23 @@ impl Endpoint {
     /// Asks for a place. Also returns the connection: the game's packets go to its address, and the server keeps
     /// the place only while it is open.
     pub fn join(&self, hello: &Hello) -> Result<(Welcome, TcpStream), JoinError> {
-        self.exchange(Role::Player, hello)
+        self.join_watched(hello, &|_| true)
+    }
+
+    pub fn join_watched(&self, hello: &Hello, watch: Watch) -> Result<(Welcome, TcpStream), JoinError> {
+        self.exchange(Role::Player, hello, watch)
     }
 
     /// Gives an admin command, and returns what the server says to it.
     pub fn command(&self, command: &AdminCommand) -> Result<String, JoinError> {
-        self.exchange(Role::Admin, command).map(|(reply, _)| reply)
+        self.exchange(Role::Admin, command, &|_| true).map(|(reply, _)| reply)
     }
 
     fn exchange<A: DeserializeOwned>(
         &self,
         role: Role,
         question: &impl Serialize,
+        watch: Watch,
     ) -> Result<(A, TcpStream), JoinError> {
         let exchange = || {
             let mut stream = Err(io::Error::from(io::ErrorKind::AddrNotAvailable));
@@ -55,7 +60,7 @@ impl Endpoint {
                 Err(refusal) => return Ok(Err(refusal)),
             };
             channel.send_sealed(question)?;
-            let answer: Result<A, Refusal> = channel.receive_sealed(MAX_RULES_BYTES)?;
+            let answer: Result<A, Refusal> = channel.receive_watched(MAX_RULES_BYTES, watch)?;
             Ok(answer.map(|answer| (answer, channel.into_stream())))
         };
         let answer = exchange().map_err(|error| JoinError::Absent(self.address.to_string(), error))?;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use swoop_shared::event::PlayerId;
 use swoop_shared::game::MatchMode;
 use swoop_shared::math::Vec3;
-use swoop_shared::rules::RulesText;
 use swoop_shared::time::Tick;
 
+use crate::packed_rules::PackedRules;
 use crate::protocol::VERSION;
 
 pub const MAX_NAME_CHARS: usize = 24;
@@ -24,7 +24,7 @@ pub struct Hello {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Welcome {
     pub token: Vec<u8>,
-    pub rules: Arc<RulesText>,
+    pub rules: Arc<PackedRules>,
     pub snapshot_hz: u8,
     /// The server's, as it answered.
     pub tick: Tick,
@@ -36,7 +36,7 @@ pub enum AdminCommand {
     /// List who is playing.
     Players,
     Kick(String),
-    /// The text of an arena file. A new match starts on it.
+    /// The text of an arena that names no file. A new match starts on it.
     Arena(String),
     Mode(MatchMode),
     /// The text of an overlay on the match's tuning.

@@ -7,6 +7,6 @@ mod contact;
 mod messages;
 
 pub use self::address::{Address, DEFAULT_PORT};
-pub use self::channel::{Channel, MAX_HELLO_BYTES, Role};
+pub use self::channel::{Channel, MAX_HELLO_BYTES, Role, Watch};
 pub use self::contact::{Endpoint, JoinError};
 pub use self::messages::{AdminCommand, Answer, Hello, MAX_NAME_CHARS, Refusal, Welcome, check_name};
