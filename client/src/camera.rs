@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 use bevy_egui::input::EguiWantsInput;
 use swoop_shared::hunter::Stance;
+use swoop_shared::math::at_height;
 
 use crate::devices::Devices;
 use crate::frame::FrameSystems;
@@ -84,6 +85,10 @@ fn follow(
     let distance = DISTANCE * (pose.moves(&scene.rules.tuning).body.height / FIGURE.y).max(1.0).sqrt();
     let (subject, distance) = match scene.rules.arena.shapes.bounds().filter(|_| zoom.overview) {
         Some([min, max]) => {
+            // Without any backdrop.
+            let (center, radius) = (scene.rules.arena.layout.center.get(), scene.rules.arena.radius());
+            let [min, max] =
+                [min, max].map(|corner| at_height(corner.xz().clamp(center - radius, center + radius), corner.y));
             // Its height on the screen, or its width in a window of 16 by 9.
             let size = max - min;
             let extent = (size.z * PITCH.sin() + size.y * PITCH.cos()).max(size.x * 9.0 / 16.0);

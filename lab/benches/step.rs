@@ -1,4 +1,5 @@
 //! The cost of one `step` in bots' mixed play, of loading and surveying arenas, and of seeking in replays.
+//! `SWOOP_ARENAS` lists more arenas to measure, as `PATH` lists folders.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use swoop_shared::hunter::Hunter;
 use swoop_shared::input::Input;
 use swoop_shared::rules::Rules;
 use swoop_shared::step;
-use swoop_shared::time::TICK_HZ;
+use swoop_shared::time::{TICK_HZ, Tick};
 
 fn brawl(rules: &Arc<Rules>, bots: usize) -> (Match, BotRoster) {
     let (mut game, mut roster) = (Match::new(Arc::clone(rules), MatchMode::Brawl, 1), BotRoster::new(1, None));
@@ -23,12 +24,16 @@ fn brawl(rules: &Arc<Rules>, bots: usize) -> (Match, BotRoster) {
 }
 
 /// Each living hunter's state and input on each tick. The dead cost nothing, and would flatter the mean.
-fn mixed_play(rules: &Arc<Rules>) -> Vec<(Hunter, Input)> {
+fn mixed_play(rules: &Arc<Rules>) -> Vec<(Tick, Hunter, Input)> {
     let (mut game, mut roster) = brawl(rules, 8);
     let mut steps = Vec::new();
     for _ in 0..60 * TICK_HZ {
         roster.think(&mut game);
-        steps.extend(game.players().filter(|player| player.is_standing()).map(|player| (player.hunter, player.input)));
+        steps.extend(
+            game.players()
+                .filter(|player| player.is_standing())
+                .map(|player| (game.now() + 1, player.hunter, player.input)),
+        );
         game.tick();
     }
     steps
@@ -70,18 +75,24 @@ fn replays(criterion: &mut Criterion) {
     }
 }
 
-fn benchmarks(criterion: &mut Criterion) {
-    let rules = Arc::new(Rules::built_in("islands").expect("a built-in arena"));
-    let mut steps = mixed_play(&rules).into_iter().cycle();
-    criterion.bench_function("step", |bencher| {
-        bencher.iter(|| {
-            let (mut hunter, input) = steps.next().expect("the bots played");
-            step(&mut hunter, input, &rules.arena, &rules.tuning, &mut Events::new());
-            black_box(hunter)
+fn levels(criterion: &mut Criterion) {
+    let more = std::env::var_os("SWOOP_ARENAS");
+    for path in ["islands".into(), "bastion".into()].into_iter().chain(more.iter().flat_map(std::env::split_paths)) {
+        let load = || swoop_levels::load_rules(&path.to_string_lossy(), None).expect("it is an arena");
+        let (rules, mut group) =
+            (Arc::new(load()), criterion.benchmark_group(path.file_name().unwrap_or_default().to_string_lossy()));
+        let mut steps = mixed_play(&rules).into_iter().cycle();
+        group.bench_function("step", |bencher| {
+            bencher.iter(|| {
+                let (tick, mut hunter, input) = steps.next().expect("the bots played");
+                step(&mut hunter, input, rules.arena.at(tick), &rules.tuning, &mut Events::new());
+                black_box(hunter)
+            });
         });
-    });
-    criterion.bench_function("survey islands", |bencher| bencher.iter(|| Routes::survey(&rules)));
+        group.sample_size(10).bench_function("load", |bencher| bencher.iter(load));
+        group.bench_function("survey", |bencher| bencher.iter(|| Routes::survey(&rules)));
+    }
 }
 
-criterion_group!(benches, benchmarks, arenas, replays);
+criterion_group!(benches, levels, arenas, replays);
 criterion_main!(benches);

@@ -32,6 +32,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         b'a' => drop(Arena::read(&source)),
         // A folder that cannot exist, so that no arena's path leads to a real file.
         b's' if !source.text().contains('/') => drop(Scenario::parse(&source, Path::new("/dev/null"), &RULES.tuning)),
+        b'm' => drop(swoop_levels::read_level(Path::new("/dev/null/fuzz.map"), bytes)),
+        b'g' => drop(swoop_levels::read_level(Path::new("/dev/null/fuzz.glb"), bytes)),
         b'r' => replay(bytes),
         b'p' => stretch(bytes),
         b'w' => wire(bytes),

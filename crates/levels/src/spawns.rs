@@ -17,6 +17,10 @@ const LEAST_SPACING: f32 = 1.0;
 /// A spawn may have been put this far into its floor, or this far above it.
 const SUNK: f32 = 0.8;
 const DROP: f32 = 64.0;
+/// A floor is a roof if one in so many of its places lies this many metres over another floor. It then counts for less.
+const ROOF_SHARE: usize = 8;
+const STOREY: f32 = 2.5;
+const ROOF_DISCOUNT: usize = 10;
 /// More warnings than this are counted.
 const MAX_REMARKS: usize = 10;
 
@@ -99,9 +103,13 @@ fn largest_floor(arena: &Arena, body: Body, backs: bool) -> Vec<Vec3> {
         }
         floors.push(floor);
     }
-    // The top of a level that has floors under it is its roof.
-    let top = arena.shapes.bounds().map_or(0.0, |[_, greatest]| greatest.y);
-    floors.sort_by_key(|floor| floor.len() / if floor.iter().all(|place| place.y > top - 0.5) { 8 } else { 1 });
+    let is_over_a_room = |place: &&Vec3| {
+        grid[&cell(**place)].iter().any(|under| under.y < place.y - STOREY && (backs || !body.seems_inside(*under)))
+    };
+    floors.sort_by_cached_key(|floor| {
+        let is_roof = floor.iter().filter(is_over_a_room).count() > floor.len() / ROOF_SHARE;
+        floor.len() / if is_roof { ROOF_DISCOUNT } else { 1 }
+    });
     let is_open = |floor: &&Vec<Vec3>| backs || !body.seems_inside(floor[floor.len() / 2]);
     let floor = floors.iter().rev().find(is_open).cloned().unwrap_or_default();
     let is_level_with = |place: Vec3, cell: [i32; 2]| {

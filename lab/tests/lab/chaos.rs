@@ -25,7 +25,7 @@ use swoop_tests::PATIENCE;
 use crate::{hello, link, rules};
 
 const MODES: [MatchMode; 3] = [MatchMode::Brawl, MatchMode::Rounds, MatchMode::Practice];
-const SEEDS: u64 = 12;
+const SEEDS: u64 = 15;
 const TICKS: u32 = 60 * TICK_HZ;
 /// No tuning below lets a round or a brawl last longer.
 const LONGEST_PLAY: u32 = 15 * TICK_HZ;

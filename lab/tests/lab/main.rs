@@ -11,6 +11,7 @@ mod docs;
 mod hostile;
 mod hunters;
 mod latency;
+mod levels;
 mod live_changes;
 mod matches;
 mod pinned;
@@ -61,7 +62,7 @@ fn hello(name: &str) -> Hello {
 }
 
 fn config(arena: &str, mode: MatchMode) -> Config {
-    Config::new(Arc::new(Rules::built_in(arena).unwrap()), mode)
+    Config::new(Arc::new(swoop_levels::load_rules(arena, None).unwrap()), mode)
 }
 
 fn level(tuning: &Tuning) -> Config {

@@ -11,12 +11,13 @@ use crate::{config, link};
 #[test]
 fn seeded_matches_end_in_the_same_bits() {
     let pinned = [
-        ("islands", Brawl, 8, None, "199086cb1cce4167"),
-        ("islands", Rounds, 8, None, "1e518cf6f99a7e63"),
-        ("playground", Practice, 4, None, "6bb8d324a390b7a2"),
-        ("expanse", Brawl, 24, None, "b47dc29908dbfe5b"),
-        ("islands", Brawl, 6, Some("cable"), "0f82fe6e17ee288f"),
-        ("islands", Rounds, 6, Some("mobile"), "10a15c352d942637"),
+        ("islands", Brawl, 8, None, "19835a356aa646d4"),
+        ("islands", Rounds, 8, None, "01dd658e6d55a59a"),
+        ("playground", Practice, 4, None, "097e848df522332e"),
+        ("expanse", Brawl, 24, None, "b6e2bfce8cae20d0"),
+        ("bastion", Brawl, 8, None, "ac9652d7a10d415b"),
+        ("islands", Brawl, 6, Some("cable"), "99eaf95ee980b24c"),
+        ("islands", Rounds, 6, Some("mobile"), "53ef9e6876213f01"),
     ];
     let played = pinned.map(|(arena, mode, players, network, _)| {
         let bot_match = BotMatch::new(Config { seed: 7, ..config(arena, mode) }, players, network.map(link), 90 * 60);

@@ -8,7 +8,7 @@ use crate::math::{Vec2, Vec3};
 use crate::time::Tick;
 
 /// No coordinate is larger. Beyond it an `f32` is too coarse for the collision tolerance.
-pub const MAX_EXTENT: f32 = 1000.0;
+pub const MAX_EXTENT: f32 = 2000.0;
 
 /// A position or velocity in a file: exactly `N` finite numbers within the extent.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -118,8 +118,11 @@ impl Arena {
         }
         let (movers, center) = (each("mover", &layout.mover, MAX_MOVERS, Mover::new)?, layout.center.get());
         let of_solids = shapes.solids.iter().map(|solid| solid.center.xz().distance(center) + solid.half.xz().length());
-        let of_faces =
-            shapes.faces.iter().flat_map(|face| face.triangle.vertices()).map(|corner| corner.xz().distance(center));
+        let of_faces = shapes
+            .faces
+            .iter()
+            .flat_map(|face| face.triangle.vertices())
+            .map(|corner| corner.xz().clamp(shapes.field[0], shapes.field[1]).distance(center));
         Ok(Self(Arc::new(Built {
             zones: Zones::new(&layout)?,
             mover_tree: tree_of(movers.iter().map(Mover::range)),
@@ -139,7 +142,7 @@ impl Arena {
         self.text.get_or_init(|| toml::to_string(&self.layout).expect("an arena is tables of plain values"))
     }
 
-    /// The radius of a circle about the centre that holds every shape.
+    /// The radius of a circle about the centre that holds every shape but a backdrop.
     pub fn radius(&self) -> f32 {
         self.radius
     }

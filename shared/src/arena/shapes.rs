@@ -9,6 +9,7 @@ use bevy_rapier3d::parry::query::Ray;
 use super::contact::{Contact, Support};
 use super::face::Face;
 use super::geometry::Geometry;
+use super::places::field_of;
 use super::solid::Solid;
 use crate::file::Flaw;
 use crate::math::{Vec2, Vec3, at_height};
@@ -22,6 +23,8 @@ pub struct Shapes {
     /// The faces of each brush.
     brushes: Vec<Range<usize>>,
     brush_tree: Bvh,
+    /// The corners, seen from above, of the part of the faces that is played on.
+    pub(super) field: [Vec2; 2],
 }
 
 pub(super) fn tree_of(boxes: impl Iterator<Item = Aabb>) -> Bvh {
@@ -49,6 +52,7 @@ impl Shapes {
         Ok(Self {
             tree: tree_of(solids.iter().map(Solid::aabb).chain(faces.iter().map(Face::aabb))),
             brush_tree: tree_of(brushes.iter().map(bounds)),
+            field: field_of(&faces),
             solids,
             faces,
             brushes,

@@ -39,7 +39,9 @@ pub(super) fn steer(step: &mut Step) {
         return go(step, cursor);
     }
     let chest = step.hunter.pos + at_height(cursor.offset, step.moves.body.height / 2.0);
-    let in_terrain = step.arena.deepest_contact(chest, 0.02, 0.01).is_some() || step.arena.is_in_brush(chest);
+    let in_terrain = step.arena.deepest_contact(chest, 0.02, 0.01).is_some() || step.arena.is_in_brush(chest)
+        // In a room that was modelled inside out, everything is behind faces.
+        || (step.arena.is_behind_faces(chest) && !step.body().seems_inside(step.hunter.pos));
     let speed = tuning.cursor_speed * if in_terrain { tuning.terrain_factor } else { 1.0 };
     cursor.offset = (cursor.offset + step.wish * speed * DT).clamp_length_max(tuning.range);
 

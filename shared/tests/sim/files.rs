@@ -53,7 +53,7 @@ fn a_wrong_arena_names_the_line_and_the_cause() {
         ("[[rail]]\npoints = [[0, 0, 0], [0, 0, 0]]", &["a.toml:2:", "2 different points"]),
         ("[[block]]\nmin = [0, 0, 0]\nmax = [1, -1, 1]", &["a.toml:3:", "block.0.max", "exceed `min`"]),
         ("[[block]]\nmin = [0, 0]\nmax = [1, 1, 1]", &["a.toml:2:", "[x, y, z]"]),
-        ("[[spawn]]\nat = [0, inf, 0]", &["a.toml:2:", "-1000 to 1000"]),
+        ("[[spawn]]\nat = [0, inf, 0]", &["a.toml:2:", "-2000 to 2000"]),
         ("[[ramp]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\nrises = 'up'", &["a.toml:4:", "+x"]),
         ("abyss = 3\nsoft_ceiling = 1", &["a.toml:2:", "soft_ceiling"]),
     ];

@@ -3,6 +3,7 @@
 mod claims;
 mod files;
 mod matches;
+mod meshes;
 mod properties;
 
 use swoop_shared::file::Source;

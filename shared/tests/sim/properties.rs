@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use swoop_shared::arena::Arena;
-use swoop_shared::arena::layout::{Block, Coords, Layout, RailPath, Ramp, Rises};
+use swoop_shared::arena::geometry::{Facet, Geometry, Surface};
+use swoop_shared::arena::layout::{Block, Coords, Layout, MoverPath, Pad, Portal, RailPath, Ramp, Rises};
 use swoop_shared::body::Body;
 use swoop_shared::event::Events;
 use swoop_shared::hunter::{Effect, Hunter, Mode};
@@ -46,12 +47,39 @@ fn layout() -> impl Strategy<Value = Layout> {
     let ramp = (bounds(), rises).prop_map(|((min, max), rises)| Ramp { min, max, rises });
     let rail = (prop::collection::vec(point().prop_map(|point| Coords(point.into())), 3..6), any::<bool>())
         .prop_map(|(points, closed)| RailPath { points, closed });
-    let parts =
-        (prop::collection::vec(block, 0..24), prop::collection::vec(ramp, 0..12), prop::collection::vec(rail, 0..3));
-    parts.prop_map(|(mut block, ramp, rail)| {
+    let facet = (point(), point(), point())
+        .prop_map(|(a, b, c)| Facet { corners: [a, a + b / 2.0, a + c / 2.0], surface: Surface::default() });
+    let facets = prop_oneof![Just(Vec::new()), prop::collection::vec(facet, 0..40)];
+    let parts = (
+        prop::collection::vec(block, 0..24),
+        prop::collection::vec(ramp, 0..12),
+        prop::collection::vec(rail, 0..3),
+        facets,
+    );
+    parts.prop_map(|(mut block, ramp, rail, facets)| {
         block.push(Block { min: Coords([-14.0, -1.0, -14.0]), max: Coords([14.0, 0.0, 14.0]), yaw: 0.0 });
-        Layout { block, ramp, rail, ..Layout::default() }
+        Layout { block, ramp, rail, geometry: Geometry::pack(&facets), ..Layout::default() }
     })
+}
+
+/// With movers, pads and portals as well.
+fn lively_play() -> impl Strategy<Value = Run> {
+    let path = prop::collection::vec(point().prop_map(Coords::from), 1..4);
+    let mover = (bounds(), path, 0.5f32..30.0, 0.0f32..1.0, any::<bool>()).prop_map(
+        |((min, max), path, speed, wait, closed)| MoverPath {
+            min,
+            max,
+            path,
+            speed,
+            wait,
+            closed,
+            ..MoverPath::default()
+        },
+    );
+    let pad = (bounds(), point()).prop_map(|((min, max), to)| Pad { min, max, to: Some(to.into()), ..Pad::default() });
+    let portal = (bounds(), point()).prop_map(|((min, max), to)| Portal { min, max, cuts: Vec::new(), to: to.into() });
+    (play(), prop::collection::vec(mover, 1..8), prop::collection::vec(pad, 0..2), prop::collection::vec(portal, 0..2))
+        .prop_map(|(run, mover, pad, portal)| Run { layout: Layout { mover, pad, portal, ..run.layout }, ..run })
 }
 
 fn play() -> impl Strategy<Value = Run> {
@@ -74,14 +102,14 @@ impl Run {
         let (mut hunter, mut ticks) = (Hunter::default(), Vec::new());
         for &(input, held, effect) in &self.moves {
             if hunter.mode == Mode::Dead {
-                hunter = Hunter::spawned(self.kit, self.start, arena, tuning);
+                hunter = Hunter::spawned(self.kit, self.start, arena.at(ticks.len() as f64), tuning);
             }
             if let Some(effect) = effect {
-                hunter.impose(effect, arena, tuning, &mut Events::new());
+                hunter.impose(effect, arena.at(ticks.len() as f64), tuning, &mut Events::new());
             }
             for _ in 0..held {
                 let before = hunter;
-                step(&mut hunter, input, arena, tuning, &mut Events::new());
+                step(&mut hunter, input, arena.at(ticks.len() as f64), tuning, &mut Events::new());
                 ticks.push((before, input, hunter));
             }
         }
@@ -114,23 +142,33 @@ proptest! {
     }
 
     #[test]
-    fn simulating_again_from_any_sent_state_gives_the_same_bits(play in play()) {
+    fn no_mover_pad_or_portal_leaves_a_hunter_inside_a_solid(play in lively_play()) {
+        let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), tuning());
+        for (tick, (before, _, after)) in (0..).zip(play.ticks(&arena, &tuning)) {
+            prop_assert!(after.pos.is_finite() && after.vel.is_finite(), "{after:?}");
+            let overlap = Body::new(arena.at(tick), after.moves(&tuning), after.low).overlap(after.pos);
+            prop_assert!(overlap <= 0.001 || after.mode == Mode::Dead, "{overlap} m inside: {before:?} to {after:?}");
+        }
+    }
+
+    #[test]
+    fn simulating_again_from_any_sent_state_gives_the_same_bits(play in lively_play()) {
         let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), tuning());
         // The client's arena and tuning are read from text, and its state from the wire.
         let theirs = swoop_shared::rules::Rules { arena: arena.clone(), tuning: tuning.clone() }.text().read().unwrap();
-        for (before, input, after) in play.ticks(&arena, &tuning).into_iter().rev() {
+        for (tick, (before, input, after)) in play.ticks(&arena, &tuning).into_iter().enumerate().rev() {
             let mut again: Hunter = postcard::from_bytes(&bits(&before)).unwrap();
-            step(&mut again, input, &theirs.arena, &theirs.tuning, &mut Events::new());
+            step(&mut again, input, theirs.arena.at(tick as f64), &theirs.tuning, &mut Events::new());
             prop_assert_eq!(bits(&again), bits(&after));
         }
     }
 
     #[test]
-    fn a_step_allocates_nothing(play in play()) {
+    fn a_step_allocates_nothing(play in lively_play()) {
         let (arena, tuning) = (Arena::new(play.layout.clone()).unwrap(), tuning());
         let ticks = play.ticks(&arena, &tuning);
         let used = allocation_counter::measure(|| {
-            ticks.iter().for_each(|(before, input, _)| step(&mut { *before }, *input, &arena, &tuning, &mut Events::new()));
+            (0..).zip(&ticks).for_each(|(tick, (before, input, _))| step(&mut { *before }, *input, arena.at(tick), &tuning, &mut Events::new()));
         });
         prop_assert_eq!(used.count_total, 0);
     }

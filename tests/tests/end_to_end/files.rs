@@ -137,3 +137,30 @@ fn the_manuals_ci_job_runs_in_a_checkout_of_one_commit() {
 fn verify_says_that_an_older_release_made_a_replay_that_plays_differently_now() {
     assert_refuses(lab(".", "verify").arg(stored("match.swoop")), 1, &["tick 242", "an older release, 0.1.0"]);
 }
+
+#[test]
+fn an_enormous_level_is_refused_within_a_cap_on_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, world) = (|name: &str| folder.path().join(name), "{\n\"classname\" \"worldspawn\"\n");
+    fs::File::create(path("long.map")).unwrap().set_len(1 << 33).unwrap();
+    fs::File::create(path("long.glb")).unwrap().set_len(1 << 33).unwrap();
+    fs::write(path("deep.gltf"), "[".repeat(1_000_000)).unwrap();
+    fs::write(path("wide.gltf"), format!("{{\"nodes\": [{}{{}}]}}", "{},".repeat(9_000_000))).unwrap();
+    fs::write(path("crowded.map"), format!("{world}}}\n{}", "{\n}\n".repeat(7_000_000))).unwrap();
+    let row =
+        format!("( {})\n", (0..99).map(|n| format!("( {n} {} {} 0 0 ) ", n * n, n % 2 * 900)).collect::<String>());
+    let patch = format!("{{\npatchDef2\n{{\nrock\n( 99 99 0 0 0 )\n(\n{})\n}}\n}}\n", row.repeat(99));
+    fs::write(path("curved.map"), format!("{world}{}}}", patch.repeat(100))).unwrap();
+    for (name, cause) in [
+        ("long.map", "limit of 32 MiB"),
+        ("long.glb", "limit of 128 MiB"),
+        ("deep.gltf", "recursion limit"),
+        ("wide.gltf", "values in its JSON"),
+        ("crowded.map", "entities"),
+        ("curved.map", "limit of 1000000 triangles"),
+    ] {
+        let mut command = Command::new("prlimit");
+        command.arg("--data=400000000").arg(binary("swoop-lab").get_program()).arg("check").arg(path(name));
+        assert_refuses(&mut command, 2, &[cause]);
+    }
+}

@@ -18,7 +18,6 @@ use self::wiring::Wiring;
 use crate::level::Level;
 
 pub const MAX_BYTES: u64 = 32 << 20;
-const MAX_ENTITIES: usize = 50_000;
 /// Of groups in groups.
 const MAX_NESTING: usize = 64;
 
@@ -79,9 +78,6 @@ pub fn import(bytes: &[u8]) -> Result<Level, Trouble> {
         }
         TextParseError::Io(error) => (None, error.to_string()),
     })?;
-    if map.entities.len() > MAX_ENTITIES {
-        return Err((None, format!("has {} entities; the limit is {MAX_ENTITIES}", map.entities.len())));
-    }
     let mut entities: Vec<Entity> = map.entities.into_iter().map(Entity::new).collect();
     for patch in patches {
         entities

@@ -7,6 +7,7 @@ use bevy::math::DVec3;
 
 use super::Trouble;
 
+const MAX_ENTITIES: usize = 50_000;
 /// The most control points along a side of a patch.
 const MAX_SIDE: usize = 99;
 
@@ -44,6 +45,9 @@ pub fn prepare(text: &str) -> Result<(String, Vec<Patch>), Trouble> {
             }
             (token, ..) => {
                 entities += usize::from(token == "{" && depth == 0);
+                if entities > MAX_ENTITIES {
+                    return Err((Some(out.line), format!("has more than the limit of {MAX_ENTITIES} entities")));
+                }
                 depth = (depth + usize::from(token == "{")).saturating_sub(usize::from(token == "}"));
                 out.put(token);
             }
