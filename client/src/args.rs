@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "TICK", requires = "replay")]
     pub tick: Option<u32>,
     /// The player of the replay to follow
-    #[arg(long, value_name = "NAME", requires = "replay")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, requires = "replay")]
     pub follow: Option<String>,
     /// The name that other players see [default: from the settings]
     #[arg(long, value_name = "N", value_parser = check_name)]

@@ -61,7 +61,7 @@ fn replays(criterion: &mut Criterion) {
         for _ in 0..seconds * TICK_HZ {
             roster.think(&mut game);
             game.tick();
-            recorder.record(&game);
+            recorder.record(&game, &[]);
             recorder.0.catch_up().expect("there is room for it");
         }
         recorder.0.finish().expect("there is room for it");

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
-use swoop_bots::Role;
 
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
-use swoop_bots::{Bot, Routes};
+use swoop_bots::{Bot, Role, Routes};
+use swoop_net::client::FrameLog;
 use swoop_output::cannot_write;
-use swoop_replay::Recorder;
+use swoop_replay::{LinkSample, Recorder};
 use swoop_server::Config;
+use swoop_shared::event::PlayerId;
 use swoop_shared::time::{TICK, TICK_HZ};
 use swoop_shared::tuning::Skill;
 use xxhash_rust::xxh3::Xxh3;
@@ -20,6 +21,7 @@ use crate::driver::BotDriver;
 use crate::invariants::Invariants;
 use crate::lag::LagMeter;
 use crate::match_stats::MatchStats;
+use crate::rig::Peer;
 use crate::stage::{Network, Stage};
 use crate::summary::{Percentiles, ServerSide, Summary, player_figures};
 
@@ -69,7 +71,7 @@ impl BotMatch {
             match_stats.read(game);
             lag.read(game, &stage.ids);
             if let Some((recorder, path)) = &mut recording {
-                recorder.record(game);
+                recorder.record(game, &self.links(&stage));
                 recorder.0.catch_up().map_err(|error| anyhow!(cannot_write(path, &error).0))?;
             }
             for player in game.players() {
@@ -114,8 +116,21 @@ impl BotMatch {
             let meter = stage.peers().get(player).map(|peer| &peer.meter);
             player_figures(player, game.rules().tuning.hunter.name(kit), link, figures, meter)
         });
-        let (events, by_player, violations) = (match_stats.events, by_player.collect(), invariants.violations());
-        Ok(Summary { events, waiting_share, by_player, server: Some(server), violations, ..summary })
+        let (events, violations) = (match_stats.events, invariants.violations());
+        Ok(Summary { events, waiting_share, server: Some(server), violations, ..summary }
+            .with_players(by_player.collect()))
+    }
+
+    /// The lab has each client at hand, so a correction is recorded on its own tick.
+    fn links(&self, stage: &Stage<BotDriver>) -> Vec<LinkSample> {
+        let sample = |(number, (peer, id)): (usize, (&Peer, &PlayerId))| LinkSample {
+            player: *id,
+            name: self.network.as_ref().map(|network| network.link_of(number).to_string()).unwrap_or_default(),
+            rtt_ms: (peer.session().round_trip.unwrap_or_default().as_secs_f64() * 1000.0).round() as u16,
+            is_waited_for: stage.game().player(*id).is_some_and(|player| player.behind() > 0),
+            corrections: peer.client.get::<FrameLog>().correction.is_some().into(),
+        };
+        stage.peers().iter().zip(&stage.ids).enumerate().map(sample).collect()
     }
 
     /// Connects everyone, and only then starts the bots and the match's clock.

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use swoop_bots::Routes;
 use swoop_shared::arena::layout::Layout;
 use swoop_shared::file::{FileError, Source};
+use swoop_shared::rules::Rules;
 use swoop_shared::tuning::Tuning;
 
 use crate::scenario::Scenario;
@@ -35,12 +37,17 @@ impl FileKind {
     }
 }
 
-/// Reads the file as whichever kind it is. A scenario is read under `tuning`.
+/// Reads the file as whichever kind it is. A scenario is read, and an arena surveyed, under `tuning`.
 pub fn check(path: &Path, tuning: &Tuning) -> Result<FileKind, FileError> {
     let kind = FileKind::of_file(path)?;
     match kind {
         FileKind::Scenario => drop(Scenario::read(path, tuning)?),
-        FileKind::Arena => drop(swoop_levels::open_file(path)?),
+        FileKind::Arena => {
+            let rules = Rules { arena: swoop_levels::open_file(path)?.arena, tuning: tuning.clone() };
+            if rules.arena.layout.spawn.len() > 1 {
+                Routes::survey(&rules).warn_if_cut_off(&rules, &path.display().to_string());
+            }
+        }
         FileKind::Tuning => drop(Tuning::default().overlaid(&Source::read(path)?)?),
     }
     Ok(kind)

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bot_match::BotMatch;
-use crate::by_player::{Group, grouped};
+use crate::by_player::Groups;
 use crate::match_stats::no_events;
 use crate::stage::Network;
 use crate::stats::ratio;
@@ -25,8 +25,8 @@ pub struct League {
     pub unforced_falls: f64,
     /// The share of fights that ended in a kill rather than an escape.
     pub fights_concluded: f64,
-    pub by_hunter: BTreeMap<String, Group>,
-    pub by_link: BTreeMap<String, Group>,
+    #[serde(flatten)]
+    pub groups: Groups,
     pub violations: Vec<String>,
 }
 
@@ -61,10 +61,8 @@ impl League {
             kills += outcomes.fights_ended_in_a_kill;
             escapes += outcomes.fights_ended_in_an_escape;
         }
-        let players = summaries.iter().flat_map(|summary| &summary.by_player);
         Self {
-            by_hunter: grouped(players.clone(), |player| &player.hunter),
-            by_link: grouped(players, |player| &player.link),
+            groups: Groups::of(summaries.iter().flat_map(|summary| &summary.by_player)),
             matches: summaries.len(),
             unforced_falls: ratio(falls as f64, events["death"] as f64),
             fights_concluded: ratio(kills as f64, (kills + escapes) as f64),
@@ -81,9 +79,7 @@ impl Display for League {
         writeln!(out, "wins            {}", list_counts(&self.wins))?;
         writeln!(out, "unforced falls  {:.1}% of deaths", self.unforced_falls * 100.0)?;
         writeln!(out, "fights          {:.1}% ended in a kill", self.fights_concluded * 100.0)?;
-        for (name, group) in self.by_hunter.iter().chain(&self.by_link) {
-            writeln!(out, "{:<15} {}", name.escape_debug().to_string(), group.figures)?;
-        }
+        write!(out, "{}", self.groups)?;
         writeln!(out, "events          {}", list_counts(&self.events))?;
         write!(out, "violations      {}", self.violations.len())
     }

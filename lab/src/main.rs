@@ -26,6 +26,14 @@ enum Subcommand {
     Compare(cli::reports::CompareArgs),
     /// What each hunter can do, in metres and seconds
     Measure(cli::design::MeasureArgs),
+    /// Who can get where in an arena, as a map
+    Survey(cli::design::SurveyArgs),
+    /// A grid of tuning values and links, over many seeds
+    Sweep(cli::reports::SweepArgs),
+    /// Find the values that give wanted figures, and print them as a tuning file
+    Solve(cli::design::SolveArgs),
+    /// What happened in a playtest, from its replays
+    Review(cli::replays::ReviewArgs),
     /// Re-simulate a replay, and name the first tick and field that differ
     Verify(cli::replays::VerifyArgs),
     /// Print a stretch of a replay as a scenario
@@ -49,6 +57,10 @@ fn main() -> ExitCode {
         Subcommand::Report(args) => args.run(),
         Subcommand::Compare(args) => args.run(),
         Subcommand::Measure(args) => args.run(),
+        Subcommand::Survey(args) => args.run(),
+        Subcommand::Sweep(args) => args.run(),
+        Subcommand::Solve(args) => args.run(),
+        Subcommand::Review(args) => args.run(),
         Subcommand::Verify(args) => args.run(),
         Subcommand::Extract(args) => args.run(),
         Subcommand::Check(args) => args.run(),

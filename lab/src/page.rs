@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use anyhow::Result;
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 use swoop_output::Output;
 use swoop_shared::file::FileError;
+
+use crate::plot::Chart;
 
 /// A file for a page, which may replace another of Swoop's pages.
 pub fn create(path: &Path) -> Result<Output, FileError> {
@@ -28,4 +31,27 @@ pub fn page(title: &str, body: &Markup) -> String {
         }
     }
     .into_string()
+}
+
+/// What a page leads with.
+pub fn findings(sentences: &[String]) -> Markup {
+    html! { ul #findings { @for sentence in sentences { li { (sentence) } } } }
+}
+
+/// Plotters escapes the text in its charts.
+pub fn figure(chart: &Chart, caption: &str) -> Result<Markup> {
+    Ok(html! { figure { (PreEscaped(chart.svg()?)) figcaption { (caption) } } })
+}
+
+/// The first cell of each row heads it.
+pub fn table<R: IntoIterator<Item = String>>(
+    heads: impl IntoIterator<Item = impl Render>,
+    rows: impl IntoIterator<Item = R>,
+) -> Markup {
+    html! { div.scroll { table {
+        tr { @for head in heads { th { (head) } } }
+        @for row in rows { tr { @for (column, cell) in row.into_iter().enumerate() {
+            @if column == 0 { th { (cell) } } @else { td { (cell) } }
+        } } }
+    } } }
 }

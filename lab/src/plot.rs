@@ -17,8 +17,8 @@ const COLORS: [RGBColor; 5] = [
     GREY,
 ];
 
-pub struct Chart {
-    pub axes: [&'static str; 2],
+pub struct Chart<'a> {
+    pub axes: [&'a str; 2],
     pub lines: Vec<Series>,
 }
 
@@ -27,11 +27,13 @@ pub struct Series {
     pub points: Vec<(f32, f32)>,
     /// A point to ring and label.
     pub mark: Option<((f32, f32), String)>,
+    /// Each an x, and the ends of its interval.
+    pub intervals: Vec<(f32, [f32; 2])>,
 }
 
 impl Series {
     pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = (f32, f32)>) -> Self {
-        Self { name: name.into(), points: points.into_iter().collect(), mark: None }
+        Self { name: name.into(), points: points.into_iter().collect(), mark: None, intervals: Vec::new() }
     }
 
     /// One value for each tick from 0.
@@ -40,10 +42,12 @@ impl Series {
     }
 }
 
-impl Chart {
+impl Chart<'_> {
     pub fn svg(&self) -> Result<String> {
         let span = |axis: fn(&(f32, f32)) -> f32, headroom: f32| {
-            let values = self.lines.iter().flat_map(|line| &line.points).map(axis);
+            let ends = self.lines.iter().flat_map(|line| &line.intervals).flat_map(|(x, ends)| ends.map(|y| (*x, y)));
+            let values =
+                self.lines.iter().flat_map(|line| line.points.iter().copied()).chain(ends).map(|point| axis(&point));
             let (low, high) = (values.clone().reduce(f32::min).unwrap_or(0.0), values.reduce(f32::max).unwrap_or(0.0));
             low..high + (high - low).max(0.1) * headroom
         };
@@ -56,7 +60,7 @@ impl Chart {
                 .x_label_area_size(42)
                 .y_label_area_size(56)
                 .build_cartesian_2d(span(|point| point.0, 0.02), span(|point| point.1, 0.14))?;
-            let number = |value: &f32| format!("{}", (value * 100.0).round() / 100.0 + 0.0);
+            let number = |value: &f32| format!("{}", (value * 1000.0).round() / 1000.0 + 0.0);
             let mut mesh = chart.configure_mesh();
             mesh.x_desc(self.axes[0])
                 .y_desc(self.axes[1])
@@ -69,12 +73,17 @@ impl Chart {
             let mut legend_x = 64;
             for (line, color) in self.lines.iter().zip(COLORS.into_iter().cycle()) {
                 chart.draw_series(LineSeries::new(line.points.iter().copied(), color.stroke_width(2)))?;
+                let bar = |&(x, [low, high]): &(f32, [f32; 2])| {
+                    PathElement::new([(x, low), (x, high)], color.stroke_width(2))
+                };
+                chart.draw_series(line.intervals.iter().map(bar))?;
                 chart.draw_series(line.mark.iter().map(|(point, label)| {
                     EmptyElement::at(*point)
                         + Circle::new((0, 0), 4, color.filled())
                         + Text::new(label.clone(), (2, -19), font.color(&color))
                 }))?;
-                area.draw_text(&format!("— {}", line.name), &font.color(&color), (legend_x, 8))?;
+                let legend = if line.name.is_empty() { String::new() } else { format!("— {}", line.name) };
+                area.draw_text(&legend, &font.color(&color), (legend_x, 8))?;
                 legend_x += 32 + 7 * line.name.chars().count() as i32;
             }
         }
@@ -88,7 +97,7 @@ fn curve_dashers(tuning: &Tuning) -> impl Iterator<Item = (PartId, &Dash)> {
 }
 
 /// Each hunter's speed through its dash.
-pub fn dash_curves(tuning: &Tuning) -> Chart {
+pub fn dash_curves(tuning: &Tuning) -> Chart<'static> {
     let lines = curve_dashers(tuning).map(|(kit, dash)| {
         Series::by_tick(tuning.hunter.name(kit), (0..dash.duration.ticks()).map(|tick| dash.speed(tick)))
     });
@@ -96,7 +105,7 @@ pub fn dash_curves(tuning: &Tuning) -> Chart {
 }
 
 /// The distance of a dash + glide against the tick of the glide, with the best tick marked.
-pub fn glide_ticks(tuning: &Tuning) -> Chart {
+pub fn glide_ticks(tuning: &Tuning) -> Chart<'static> {
     let line = |kit: PartId| {
         let ticks = GlideTicks::of(tuning, kit)?;
         let (tick, distance) = ticks.best();
@@ -112,7 +121,7 @@ pub fn glide_ticks(tuning: &Tuning) -> Chart {
 }
 
 /// The paths of a hop, a jump and a long jump.
-pub fn jumps(tuning: &Tuning, kit: PartId) -> Chart {
+pub fn jumps(tuning: &Tuning, kit: PartId) -> Chart<'static> {
     let line = |(name, held): (&str, u16)| {
         let path = race(tuning, kit, 0.0, |tick, _| if tick < held { Buttons::JUMP } else { Buttons::empty() });
         let flight = path.split_inclusive(|hunter| hunter.mode == Mode::Ground).next().unwrap_or_default();
@@ -125,7 +134,7 @@ pub fn jumps(tuning: &Tuning, kit: PartId) -> Chart {
 }
 
 /// Height and speed through a glide that starts well above the soft ceiling.
-pub fn swoop(tuning: &Tuning, kit: PartId) -> Chart {
+pub fn swoop(tuning: &Tuning, kit: PartId) -> Chart<'static> {
     let path = race(tuning, kit, 12.0, |_, _| Buttons::JUMP);
     let lines = vec![
         Series::by_tick("height, m", path.iter().map(|hunter| hunter.pos.y)),

@@ -17,9 +17,14 @@ pub struct Estimate {
 impl Estimate {
     /// By Student's t. It takes two values or more.
     pub fn of(values: &[f64]) -> Self {
+        Self::one_of(values, 1)
+    }
+
+    /// Widened by Bonferroni's rule, so that all of so many `intervals` hold together 95 times in 100.
+    pub fn one_of(values: &[f64], intervals: usize) -> Self {
         let (centre, freedom) = (mean(values.iter().copied()), values.len() as f64 - 1.0);
         let variance = mean(values.iter().map(|value| (value - centre).powi(2)));
-        let margin = StudentsT::ppf(0.975, freedom) * (variance / freedom).sqrt();
+        let margin = StudentsT::ppf(1.0 - 0.025 / intervals as f64, freedom) * (variance / freedom).sqrt();
         Self { mean: centre, low: centre - margin, high: centre + margin }
     }
 

@@ -9,7 +9,7 @@ use swoop_net::headless::Headless;
 use swoop_net::link::LinkSpec;
 use swoop_shared::time::{TICK_HZ, Tick};
 
-use crate::by_player::{Figures, PlayerFigures};
+use crate::by_player::{Figures, Groups, NO_LINK, PlayerFigures};
 use crate::lag::LagCosts;
 use crate::match_stats::Outcomes;
 use crate::meter::Meter;
@@ -34,6 +34,8 @@ pub struct Summary {
     /// The means over the clients' frames.
     pub delays: Delays,
     pub by_player: Vec<PlayerFigures>,
+    #[serde(flatten)]
+    pub groups: Groups,
     #[serde(flatten)]
     pub server: Option<ServerSide>,
     pub violations: Vec<String>,
@@ -115,6 +117,10 @@ impl Summary {
         self.server.as_ref().map(|server| server.outcomes.clone()).unwrap_or_default()
     }
 
+    pub fn with_players(self, by_player: Vec<PlayerFigures>) -> Self {
+        Self { groups: Groups::of(by_player.iter()), by_player, ..self }
+    }
+
     /// The part that the clients measured, over `ticks` ticks. The caller adds events, players, violations and the server's side.
     pub fn of_clients(first_tick: Tick, ticks: u32, players: usize, clients: &[(&Headless, &Meter)]) -> Self {
         let per_client = |value: &dyn Fn(&Meter) -> f64| mean(clients.iter().map(|(_, meter)| value(meter)));
@@ -134,6 +140,7 @@ impl Summary {
                 mean.combine(meter.delays, |mean, sum| mean + ratio(sum, meter.frames.into()) / clients.len() as f64)
             }),
             by_player: Vec::new(),
+            groups: Groups::default(),
             server: None,
             violations: Vec::new(),
         }
@@ -152,7 +159,7 @@ pub fn player_figures(
         figures.rtt_ms = ratio(meter.rtt_ms, meter.frames.into());
         figures.corrections = meter.corrections.len() as u64;
     }
-    let link = link.map_or_else(|| "none".to_owned(), LinkSpec::to_string);
+    let link = link.map_or_else(|| NO_LINK.to_owned(), LinkSpec::to_string);
     PlayerFigures { player, hunter: hunter.to_owned(), link, figures }
 }
 
@@ -209,6 +216,7 @@ impl Display for Summary {
         for PlayerFigures { player, hunter, link, figures } in &self.by_player {
             writeln!(out, "player {player:<5} {} on {}: {figures}", hunter.escape_debug(), link.escape_debug())?;
         }
+        write!(out, "{}", self.groups)?;
         writeln!(out, "events       {}", list_counts(&self.events))?;
         write!(out, "violations   {}", self.violations.len())
     }

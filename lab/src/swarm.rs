@@ -95,7 +95,7 @@ impl Swarm {
         let Some(rules) = playing.map(|member| Arc::clone(&member.remote.client.get::<Session>().rules)) else {
             return false;
         };
-        let Some(routes) = surveyor.follow(&rules) else { return false };
+        let Some(routes) = surveyor.follow(&rules, true) else { return false };
         if let Ok(skill) = rules.tuning.find_skill(&self.skill) {
             for (number, member) in members.iter_mut().enumerate() {
                 let bot = Bot::new(Arc::clone(&routes), skill.clone(), Role::Hunter, self.seed_of(number));
@@ -152,10 +152,10 @@ impl Swarm {
         });
         Summary {
             events,
-            by_player: by_player.collect(),
             violations: invariants.violations(),
             ..Summary::of_clients(first_tick, tick, self.players, &clients)
         }
+        .with_players(by_player.collect())
     }
 }
 

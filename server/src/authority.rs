@@ -1,6 +1,7 @@
 //! The match inside the server: one tick of it for each of lightyear's, with bots in the empty places.
 
 use std::sync::Arc;
+use swoop_replay::LinkSample;
 
 use bevy::prelude::*;
 use swoop_bots::{BotRoster, Routes, Surveyor};
@@ -26,6 +27,8 @@ pub struct Authority {
     /// Its rules and mode are the newest announced.
     pub config: Config,
     pub recording: Option<Recording>,
+    /// Of each client that plays, as of the coming tick.
+    pub links: Vec<LinkSample>,
     pub(crate) editions: Editions,
     /// The number of the last edition that every client has read.
     pub(crate) read_by_all: u64,
@@ -47,6 +50,7 @@ impl Authority {
             read_by_all: u64::MAX,
             config,
             recording: None,
+            links: Vec::new(),
             waited_ticks: 0,
             clients: 0,
         };
@@ -69,8 +73,11 @@ impl Authority {
         self.bots.think(&mut self.game);
         self.game.tick();
         self.waited_ticks += self.game.players().filter(|player| player.behind() > 0).count() as u64;
+        for link in &mut self.links {
+            link.is_waited_for = self.game.player(link.player).is_some_and(|player| player.behind() > 0);
+        }
         if let Some(recording) = &mut self.recording {
-            recording.record(&self.game);
+            recording.record(&self.game, &self.links);
         }
     }
 
@@ -154,8 +161,7 @@ impl Authority {
 
     fn follow_survey(&mut self) {
         if let Some(surveyor) = &mut self.surveyor
-            && self.bots.needs_routes()
-            && let Some(routes) = surveyor.follow(self.game.rules())
+            && let Some(routes) = surveyor.follow(self.game.rules(), self.bots.needs_routes())
         {
             self.bots.set_routes(routes);
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use bevy::log::{error, info};
 use swoop_output::Output;
-use swoop_replay::{EXTENSION, Recorder};
+use swoop_replay::{EXTENSION, LinkSample, Recorder};
 use swoop_shared::file::FileError;
 use swoop_shared::game::Match;
 use swoop_shared::time::{TICK_HZ, Tick};
@@ -75,11 +75,11 @@ impl Recording {
     }
 
     /// Adds the match's last tick.
-    pub fn record(&mut self, game: &Match) {
+    pub fn record(&mut self, game: &Match, links: &[LinkSample]) {
         self.unwritten.retain(|file| !file.has_ended());
         self.current.take_if(|file| file.has_ended());
         if let Some(file) = &mut self.current {
-            file.recorder.record(game);
+            file.recorder.record(game, links);
         }
         if let Some(mut file) = self.current.take_if(|file| file.recorder.0.is_behind()) {
             log(&file.error(io::Error::other("the disk is a minute behind, so the recording is cut here")));

@@ -128,7 +128,7 @@ fn cut(time: Res<Time<Real>>, scene: Res<Scene>, level: Res<Level>, mut material
     let (arena, height) = (scene.moment().arena, pose.moves(&scene.rules.tuning).body.height);
     let (head, chest) = (pose.pos + Vec3::Y * height * 0.9, pose.pos + Vec3::Y * height / 2.0);
     let meets = |from: Vec3, way: Vec3| {
-        arena.cast(from, from + way * HIGHEST_ROOF).map(|share| from.y + way.y * HIGHEST_ROOF * share)
+        arena.cast_at_seen(from, from + way * HIGHEST_ROOF).map(|share| from.y + way.y * HIGHEST_ROOF * share)
     };
     let is_hidden =
         [-1.0, 0.0, 1.0].into_iter().any(|side| meets(chest + Vec3::X * side * 0.35, toward_camera()).is_some());

@@ -1,7 +1,6 @@
-//! The curve editor: four points to drag. For one's own dash it shows the distance and the best tick to glide.
+//! The curve editor: four points to drag. For one's own dash it shows the best tick to glide.
 
 use bevy_egui::egui::{self, Color32, Pos2, Rect, Sense, Stroke, Ui, emath::RectTransform, pos2, vec2};
-use swoop_shared::time::DT;
 use swoop_shared::trial::GlideTicks;
 use swoop_shared::tuning::{Curve, Dash, DashKind, Joins};
 use toml::Value;
@@ -45,11 +44,7 @@ pub fn draw(ui: &mut Ui, draft: &mut Draft, scene: &Scene, measured: &mut Measur
     };
     ui.strong(format!("Your dash: {}", path[1]));
     ui.add_enabled_ui(editable, |ui| edit(ui, points, Some((dash.joins, dash.progress(*best as u16))), 150.0));
-    let length: f32 = (0..dash.duration.ticks()).map(|tick| dash.speed(tick) * DT).sum();
-    ui.label(format!(
-        "{length:.1} m in {} ticks. Best glide: tick {best}, {far:.1} m after 3 s.",
-        dash.duration.ticks()
-    ));
+    ui.label(format!("{} ticks. Best glide: tick {best}, {far:.1} m after 3 s.", dash.duration.ticks()));
     ui.separator();
 }
 

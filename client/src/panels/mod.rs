@@ -7,6 +7,7 @@ mod network;
 mod options;
 mod parts;
 mod picker;
+mod sheet;
 mod timeline;
 mod tuning;
 

@@ -12,6 +12,7 @@ use swoop_shared::tuning::{Colour, Key, Policy, Tuning};
 use toml::{Table, Value};
 
 use super::draft::{Draft, value_at};
+use super::sheet::Sheet;
 use super::{curve, parts};
 use crate::args::Args;
 use crate::live::Live;
@@ -25,6 +26,7 @@ pub struct PanelState {
     copy_name: String,
     file: Option<String>,
     measured: curve::Measured,
+    sheet: Sheet,
 }
 
 pub fn draw(
@@ -36,7 +38,7 @@ pub fn draw(
     state: Local<PanelState>,
 ) -> Result {
     let (context, Some(mut live), mut state) = (contexts.ctx_mut()?, live, state) else { return Ok(()) };
-    let PanelState { draft, search, copy_name, file, measured } = &mut *state;
+    let PanelState { draft, search, copy_name, file, measured, sheet } = &mut *state;
     // An edit starts from the newest values, though they may have yet to apply.
     let announced = Arc::clone(session.announced());
     if keys.just_pressed(KeyCode::F3) {
@@ -79,6 +81,7 @@ pub fn draw(
             });
             ui.add_enabled_ui(editable, |ui| ui.horizontal(|ui| tools(ui, draft, &scene, &mut live)));
             ui.add(egui::TextEdit::singleline(search).hint_text("Search the keys"));
+            sheet.draw(ui, draft, &scene);
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 curve::draw(ui, draft, &scene, measured, editable);
                 tables(ui, draft, &search.to_lowercase(), copy_name, editable);

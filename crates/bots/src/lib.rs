@@ -19,6 +19,7 @@
 //! # Ok::<(), swoop_shared::file::FileError>(())
 //! ```
 
+mod access;
 mod brain;
 mod ferry;
 mod fight;
@@ -33,6 +34,7 @@ mod senses;
 mod survey;
 mod surveyor;
 
+pub use self::access::{Access, Crossing, hunters_in};
 pub use self::brain::{Bot, Role};
 pub use self::pilot::Way;
 pub use self::roster::BotRoster;

@@ -18,7 +18,7 @@ impl Way {
         }
     }
 
-    fn verb(self) -> &'static str {
+    pub fn verb(self) -> &'static str {
         [
             "run",
             "drop",
@@ -77,7 +77,7 @@ impl Routes {
     }
 
     /// Every link that is more than a run, with where it starts.
-    fn crossings(&self) -> impl Iterator<Item = (NodeId, &Edge)> {
+    pub(super) fn crossings(&self) -> impl Iterator<Item = (NodeId, &Edge)> {
         let links = self.links.iter().enumerate().flat_map(|(from, links)| links.iter().map(move |link| (from, link)));
         links.filter(|(_, link)| link.way != Way::Run)
     }

@@ -39,7 +39,8 @@ pub enum ClientMessage {
 /// What a client says on each of its ticks.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct InputPacket {
-    pub ping: Option<Ping>,
+    /// With it, the low bits of the count of the client's corrections.
+    pub ping: Option<(Ping, u8)>,
     pub ack: SnapshotAck,
     /// The inputs that the server has yet to acknowledge, up to that of the packet's tick, and the checksum of its state after them.
     pub inputs: Option<(InputRun, Checksum)>,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use swoop_shared::file::{FileError, Source};
 use toml::{Table, Value};
-use toml_edit::{DocumentMut, Item, TableLike};
+use toml_edit::{DocumentMut, Item, TableLike, TomlError};
 
 use crate::{Output, cannot_write};
 
@@ -29,13 +29,17 @@ pub fn read_or_empty(path: &Path) -> Result<Source, FileError> {
     }
 }
 
-/// Writes `source` to `path` with `changes` made. A failure leaves the file as it was.
-pub fn save(path: &Path, source: &Source, changes: &Table) -> Result<(), FileError> {
-    let mut document: DocumentMut = source.text().parse().map_err(|error| cannot_write(path, &error))?;
+/// The text of `source` with `changes` made.
+pub fn edited(source: &Source, changes: &Table) -> Result<String, TomlError> {
+    let mut document: DocumentMut = source.text().parse()?;
     apply(document.as_table_mut(), changes);
     let text = document.to_string();
-    let text = if source.text().contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
+    Ok(if source.text().contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
+}
 
+/// Writes `source` to `path` with `changes` made. A failure leaves the file as it was.
+pub fn save(path: &Path, source: &Source, changes: &Table) -> Result<(), FileError> {
+    let text = edited(source, changes).map_err(|error| cannot_write(path, &error))?;
     fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(|error| cannot_write(path, &error))?;
     Output::create(path, "as it was read", |there| there == source.text().as_bytes())?.save(text.as_bytes())
 }

@@ -43,4 +43,6 @@ pub(crate) enum Chunk<'a> {
     },
     /// The recording was finished, not cut short.
     End,
+    /// The links of the next stretch.
+    Links(&'a [u8]),
 }

@@ -16,7 +16,7 @@
 //! game.join(Entry::default());
 //! for _ in 0..60 {
 //!     game.tick();
-//!     recorder.record(&game);
+//!     recorder.record(&game, []);
 //! }
 //! recorder.0.finish()?;
 //!
@@ -37,5 +37,5 @@ mod writer;
 pub use self::format::{EXTENSION, FORMAT, Header};
 pub use self::reader::{Replay, Stretch};
 pub use self::rerun::{Difference, Rerun};
-pub use self::tracks::{Applied, Frame};
+pub use self::tracks::{Applied, Frame, LinkSample};
 pub use self::writer::{Recorder, Writer, create};

@@ -13,7 +13,7 @@ use swoop_shared::rules::{Rules, RulesText};
 use swoop_shared::time::Tick;
 
 use crate::format::{Chunk, FORMAT, Header, MAX_CHUNK_BYTES, STRETCH_TICKS};
-use crate::tracks::{Applied, Frame, FrameColumns, InputColumns};
+use crate::tracks::{Applied, Frame, FrameColumns, InputColumns, Links};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
@@ -33,6 +33,7 @@ pub struct Stretch {
     pub rules: Arc<Rules>,
     frames: Vec<u8>,
     inputs: Option<[Vec<u8>; 2]>,
+    links: Option<Vec<u8>>,
 }
 
 impl Replay {
@@ -90,8 +91,10 @@ impl Replay {
             stretches: Vec::new(),
             complete: false,
         };
+        let mut links = None;
         for part in parts {
             match part {
+                Chunk::Links(packed) => links = Some(packed.to_vec()),
                 Chunk::Rules(text) => {
                     rules = read_rules(
                         decode(text).ok_or_else(|| damaged("a change of rules cannot be read"))?,
@@ -101,7 +104,13 @@ impl Replay {
                 Chunk::Stretch { ticks, frames, inputs } if (1..=STRETCH_TICKS).contains(&usize::from(ticks)) => {
                     let ticks = replay.ticks()..replay.ticks().saturating_add(ticks.into());
                     let (frames, inputs) = (frames.to_vec(), inputs.map(|tracks| tracks.map(<[u8]>::to_vec)));
-                    replay.stretches.push(Stretch { ticks, rules: Arc::clone(&rules), frames, inputs });
+                    replay.stretches.push(Stretch {
+                        ticks,
+                        rules: Arc::clone(&rules),
+                        frames,
+                        inputs,
+                        links: links.take(),
+                    });
                 }
                 part => {
                     replay.complete = matches!(part, Chunk::End);
@@ -122,9 +131,12 @@ impl Replay {
     }
 
     pub fn frames(&self, stretch: &Stretch) -> Result<Vec<Frame>, FileError> {
-        decode(&stretch.frames)
-            .and_then(|frames: FrameColumns| frames.unpack(stretch.ticks.len()))
-            .ok_or_else(|| self.damaged(stretch))
+        let unpack = || {
+            let mut frames = decode::<FrameColumns>(&stretch.frames)?.unpack(stretch.ticks.len())?;
+            stretch.links.iter().try_for_each(|links| decode::<Links>(links)?.add_to(&mut frames))?;
+            Some(frames)
+        };
+        unpack().ok_or_else(|| self.damaged(stretch))
     }
 
     pub fn applied(&self, stretch: &Stretch) -> Result<Vec<Applied>, FileError> {

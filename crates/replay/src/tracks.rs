@@ -20,6 +20,20 @@ pub struct Frame {
     pub updates: Vec<ScoreboardUpdate>,
     /// Where the witness's client first had itself on this tick.
     pub predicted: Option<Vec3>,
+    /// Each client's once a second, and on each tick on which it was waited for or reported a correction.
+    pub links: Vec<LinkSample>,
+}
+
+/// A player's link on one tick.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct LinkSample {
+    pub player: PlayerId,
+    /// The profile of a simulated link. Empty for a real one.
+    pub name: String,
+    pub rtt_ms: u16,
+    pub is_waited_for: bool,
+    /// Those that its client has reported since the last tick.
+    pub corrections: u8,
 }
 
 /// The inputs track.
@@ -115,6 +129,20 @@ impl FrameColumns {
             frame.poses.iter_mut().for_each(|pose| pose.kit = kits[usize::from(pose.id)]);
         }
         Some(frames)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Links(Sparse<LinkSample>);
+
+impl Links {
+    /// `None` if there are none.
+    pub fn pack(frames: &[Frame]) -> Option<Self> {
+        Some(Self(sparse(frames, |frame| &frame.links))).filter(|links| !links.0.is_empty())
+    }
+
+    pub fn add_to(self, frames: &mut [Frame]) -> Option<()> {
+        spread(self.0, frames, |frame, sample| frame.links.push(sample))
     }
 }
 

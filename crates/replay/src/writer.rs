@@ -19,7 +19,7 @@ use swoop_shared::rules::Rules;
 use swoop_shared::time::{TICK_HZ, Tick};
 
 use crate::format::{Chunk, FORMAT, Header, STRETCH_TICKS};
-use crate::tracks::{Applied, Frame, FrameColumns, InputColumns};
+use crate::tracks::{Applied, Frame, FrameColumns, InputColumns, LinkSample, Links};
 
 const COMPRESSION_LEVEL: i32 = 9;
 /// How many ticks may wait for the disk.
@@ -158,10 +158,13 @@ impl Recorder {
         Self(Writer::new(open, Arc::clone(game.rules()), game.now() + 1, None, Some(game.save())))
     }
 
-    /// Adds the match's last tick.
-    pub fn record(&mut self, game: &Match) {
+    /// Adds the match's last tick, and the state of each client's link on it.
+    pub fn record<'a>(&mut self, game: &Match, links: impl IntoIterator<Item = &'a LinkSample>) {
+        let is_news =
+            |link: &&LinkSample| link.is_waited_for || link.corrections > 0 || game.now().is_multiple_of(TICK_HZ);
+        let links = links.into_iter().filter(is_news).cloned().collect();
         let poses = game.players().map(|player| player.pose(&game.rules().tuning)).collect();
-        let frame = Frame { poses, events: game.events().to_vec(), ..Frame::default() };
+        let frame = Frame { poses, events: game.events().to_vec(), links, ..Frame::default() };
         self.0.push(frame, Some(Applied::of(game)), game.rules(), game.profiles(), game.state(), game.areas());
     }
 }
@@ -177,6 +180,9 @@ fn write(mut out: Output, header: &Header, jobs: &Receiver<Job>, backlog: &Atomi
         match job {
             Job::Rules(old, rules) => put(Chunk::Rules(&compressor.compress(&encode(&rules.text_after(&old))?)?))?,
             Job::Stretch(frames, applied) => {
+                if let Some(links) = Links::pack(&frames) {
+                    put(Chunk::Links(&compressor.compress(&encode(&links)?)?))?;
+                }
                 let (inputs, checksums) = InputColumns::pack(&applied);
                 let packed = compressor.compress(&encode(&FrameColumns::pack(&frames))?)?;
                 let inputs = [compressor.compress(&encode(&inputs)?)?, compressor.compress(&encode(&checksums)?)?];

@@ -3,6 +3,7 @@
 pub mod bots;
 pub mod costs;
 pub mod design;
+mod outputs;
 pub mod replays;
 pub mod reports;
 pub mod scenarios;
@@ -19,6 +20,7 @@ use swoop_bots::Routes;
 use swoop_server::Config;
 use swoop_shared::file::FileError;
 use swoop_shared::game::MatchMode;
+use swoop_shared::rules::Rules;
 
 /// Shows on standard error, and only if that is a terminal.
 fn progress(length: u64) -> ProgressBar {
@@ -26,10 +28,15 @@ fn progress(length: u64) -> ProgressBar {
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Gives the config its arena's routes.
-fn surveyed(config: Config) -> Config {
+fn survey(rules: &Rules) -> Routes {
     let bar = progress(100);
-    let routes = Routes::survey_watched(&config.rules, &|share| bar.set_position((share * 100.0) as u64));
+    Routes::survey_watched(rules, &|share| bar.set_position((share * 100.0) as u64))
+}
+
+/// Gives the config its arena's routes, and warns if its spawns are cut off.
+fn surveyed(config: Config) -> Config {
+    let routes = survey(&config.rules);
+    routes.warn_if_cut_off(&config.rules, "the arena");
     Config { routes: Some(Arc::new(routes)), ..config }
 }
 

@@ -1,8 +1,14 @@
 //! `verify` and `extract`.
 
+use super::outputs::{Csv, Outputs};
+use anyhow::ensure;
+use itertools::Itertools;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use swoop_lab::files::files_under;
+use swoop_lab::review::{Player, Review};
+use swoop_shared::file::FileError;
 
 use anyhow::{Result, bail};
 use swoop_lab::scenario::extract;
@@ -69,5 +75,35 @@ pub struct ExtractArgs {
 impl ExtractArgs {
     pub fn run(self) -> Result<()> {
         Ok(io::stdout().write_all(extract(&open(&self.replay)?, self.from..=self.to)?.as_bytes())?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ReviewArgs {
+    /// Replays, or folders of them
+    #[arg(value_name = "REPLAY_OR_DIR", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    csv: Csv,
+}
+
+impl ReviewArgs {
+    pub fn run(self) -> Result<()> {
+        const STEPS: u64 = 100;
+        let is_replay =
+            |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(swoop_replay::EXTENSION));
+        let files =
+            self.paths.iter().map(|path| files_under(path, &is_replay)).collect::<Result<Vec<_>, _>>()?.concat();
+        ensure!(!files.is_empty(), FileError("found no replay to review".to_owned()));
+        self.outputs.check()?;
+        self.csv.check(Player::FIRST_HEADING)?;
+        let (mut review, bar) = (Review::default(), progress(STEPS * files.len() as u64));
+        files.iter().unique().try_for_each(|file| review.add(&Replay::open(file)?, &bar, STEPS))?;
+        drop(bar);
+        let review = review.finish();
+        self.csv.give(Player::rows(&review.players))?;
+        self.outputs.give(&review, Review::html)
     }
 }

@@ -2,11 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use swoop_lab::files::find_files;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use swoop_lab::check::{FileKind, check};
-use swoop_lab::scenario::{Run, Scenario, find_files};
+use swoop_lab::scenario::{Run, Scenario};
 use swoop_net::link::{LINK_HELP, LinkSpec};
 use swoop_shared::file::FileError;
 use swoop_shared::tuning::Tuning;

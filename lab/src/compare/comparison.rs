@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use crate::by_player::Groups;
 use crate::stats::Estimate;
 
 #[derive(Debug, Serialize)]
@@ -12,6 +13,9 @@ pub struct Comparison {
     pub b: String,
     pub seeds: u64,
     pub metrics: Vec<Metric>,
+    /// Of the matches through the netcode.
+    pub groups_a: Groups,
+    pub groups_b: Groups,
     /// The crossings that a hunter can make under A and not under B.
     pub lost_routes: Vec<String>,
     /// What breaks the limits, and the invariants that a match broke.
@@ -50,7 +54,7 @@ impl Display for Comparison {
             let [a, b, difference] = [a, b, difference].map(ToString::to_string);
             writeln!(out, "{name:<20} {a:>18} {b:>18} {difference:>18}{}", if *significant { "  *" } else { "" })?;
         }
-        write!(out, "\n{}", self.verdict())?;
+        write!(out, "\nUnder A\n{}\nUnder B\n{}\n{}", self.groups_a, self.groups_b, self.verdict())?;
         self.lost_routes.iter().try_for_each(|route| write!(out, "\nUnder B, {route}."))
     }
 }

@@ -23,6 +23,11 @@ impl Comparison {
                         tr { th { (metric.name) } td.warn[metric.significant] { (metric.difference) } td { (metric.a) } td { (metric.b) } td { (metric.unit) } }
                     }
                 } }
+                @for (name, groups) in [("A", &self.groups_a), ("B", &self.groups_b)] {
+                    h2 { "By hunter and link, under " (name) }
+                    (groups.html())
+                }
+                p.note { "Both are of the 30 s that each seed plays through the netcode." }
                 h2 { "Routes that B makes impassable" }
                 @if self.lost_routes.is_empty() { p { "None." } }
                 ul { @for route in &self.lost_routes { li { (route) } } }

@@ -8,7 +8,7 @@ use super::figures::{
     percent,
 };
 use super::matrix::Cell;
-use crate::page::page;
+use crate::page::{figure, findings, page};
 use crate::plot::{self, Chart, Series};
 use crate::probe::{GAP_METRES, Onsets};
 
@@ -17,7 +17,7 @@ impl Report {
         Ok(page(
             "Mechanics under latency",
             &html! {
-                ul #findings { @for finding in &self.findings { li { (finding) } } }
+                (findings(&self.findings))
                 h2 { "Each mechanic on each link" }
                 p.note { "How often the server made the intended move. Under it, the delay: from a move or a hit on the player's screen "
                     "until the server plays it, or from a hit on the player until its effect begins. Then the largest correction, and how many trials had one." }
@@ -182,12 +182,7 @@ fn grade(cell: &Cell) -> &'static str {
     }
 }
 
-/// Plotters escapes the text in its charts.
-fn figure(chart: &Chart, caption: &str) -> Result<Markup> {
-    Ok(html! { figure { (PreEscaped(chart.svg()?)) figcaption { (caption) } } })
-}
-
-fn paths(mechanic: &Mechanic, cell: &Cell) -> Chart {
+fn paths(mechanic: &Mechanic, cell: &Cell) -> Chart<'static> {
     let apart = cell
         .worst_path
         .iter()

@@ -13,6 +13,6 @@ pub use self::expect::Expectation;
 pub use self::extract::extract;
 pub use self::file::{Scenario, ScriptedPlayer};
 pub use self::resume::Resume;
-pub use self::run::{Run, find_files};
+pub use self::run::Run;
 pub use self::script::{Script, ScriptDriver};
 pub use self::trace::Line;

@@ -1,7 +1,5 @@
 //! Plays a scenario, offline or with each player as a predicting client, and checks it.
 
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -209,23 +207,4 @@ impl Scenario {
     pub fn failures<'a>(&'a self, trace: &'a [Line]) -> impl Iterator<Item = String> + 'a {
         self.expectations.iter().filter_map(|expectation| expectation.failure(trace))
     }
-}
-
-/// The path itself, or the `.toml` files and levels under it, in order of name.
-pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut files = Vec::new();
-    for entry in entries.map_err(|error| FileError(format!("cannot read {}: {error}", path.display())))? {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir())
-            || entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
-            || swoop_levels::is_level(&entry.path())
-        {
-            files.extend(find_files(&entry.path())?);
-        }
-    }
-    files.sort();
-    Ok(files)
 }

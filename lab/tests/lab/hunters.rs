@@ -149,7 +149,7 @@ fn parts_come_and_go_in_a_running_match_and_its_replay_verifies() {
         rig.server.authority_mut().change_rules(rules(YARD, overlay), false).unwrap();
         for tick in 0..900 {
             rig.tick();
-            recorder.record(rig.server.game());
+            recorder.record(rig.server.game(), &[]);
             rig.peers.iter().enumerate().for_each(|(n, peer)| invariants.check_client(tick, n, &peer.client));
         }
         let session = rig.peers[0].session();

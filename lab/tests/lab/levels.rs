@@ -1,12 +1,13 @@
 //! Imported levels and what moves in them, through the netcode.
 
 use std::sync::Arc;
+use swoop_lab::files::find_files;
 
 use indicatif::ProgressBar;
 use swoop_bots::{Routes, Way};
 use swoop_lab::bot_match::BotMatch;
 use swoop_lab::driver::Reflex;
-use swoop_lab::scenario::{Scenario, find_files};
+use swoop_lab::scenario::Scenario;
 use swoop_lab::stage::Stage;
 use swoop_net::client::View;
 use swoop_replay::Replay;

@@ -33,7 +33,7 @@ fn plan(overlay: &str, seeds: u64) -> compare::ComparePlan {
         Config::new(Arc::new(rules), MatchMode::Brawl)
     };
     let (names, configs) = (["a", "b"].map(str::to_owned), ["", overlay].map(config));
-    compare::ComparePlan { names, configs, players: 4, link: spec("regional"), seeds }
+    compare::ComparePlan { names, configs, players: 4, network: spec("regional").into(), seeds }
 }
 
 fn significant(comparison: &Comparison) -> Vec<&str> {

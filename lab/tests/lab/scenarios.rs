@@ -1,7 +1,8 @@
 use std::path::Path;
 use std::sync::Arc;
+use swoop_lab::files::find_files;
 
-use swoop_lab::scenario::{Scenario, find_files};
+use swoop_lab::scenario::Scenario;
 use swoop_lab::stage::Network;
 use swoop_shared::file::{FileError, Source};
 use swoop_shared::rules::Rules;

@@ -10,6 +10,7 @@ use bevy_rapier3d::parry::query::{PointQueryWithLocation, Ray, RayCast};
 use bevy_rapier3d::parry::shape::{Segment, Triangle};
 
 use super::contact::{Contact, Support, touch_line};
+use super::geometry::Facet;
 use crate::math::{Vec2, Vec3, Vec3Swizzles};
 
 /// Nearer than this, two points have no direction between them. An overlap that shallow is none.
@@ -22,14 +23,20 @@ pub struct Face {
     pub normal: Vec3,
     /// Rise over run.
     pub slope: f32,
+    pub is_seen: bool,
 }
 
 impl Face {
     /// `None` for one with no area.
-    pub(super) fn new([a, b, c]: [Vec3; 3]) -> Option<Self> {
+    pub(super) fn new(&Facet { corners: [a, b, c], surface }: &Facet) -> Option<Self> {
         // The corners of a sliver that is metres long leave an `f32` too few digits.
         let normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).try_normalize()?.as_vec3();
-        Some(Self { triangle: Triangle::new(a, b, c), normal, slope: normal.xz().length() / normal.y.abs() })
+        Some(Self {
+            triangle: Triangle::new(a, b, c),
+            normal,
+            slope: normal.xz().length() / normal.y.abs(),
+            is_seen: surface.is_seen,
+        })
     }
 
     pub(super) fn aabb(&self) -> Aabb {

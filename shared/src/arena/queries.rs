@@ -95,11 +95,20 @@ impl<'a> ArenaAt<'a> {
 
     /// The share of the way from `from` to `to` at which a line first meets a shape.
     pub fn cast(self, from: Vec3, to: Vec3) -> Option<f32> {
-        let mut first = self.shapes.cast(from, to).map(|(share, _)| share);
+        self.first_met(from, to, false)
+    }
+
+    /// The same, through the faces that are not drawn.
+    pub fn cast_at_seen(self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.first_met(from, to, true)
+    }
+
+    fn first_met(self, from: Vec3, to: Vec3, only_seen: bool) -> Option<f32> {
+        let mut first = self.shapes.cast(from, to, only_seen).map(|(share, _)| share);
         self.movers_in(Aabb::new(from.min(to), from.max(to)), |_, shapes, offset| {
             first = first
                 .into_iter()
-                .chain(shapes.cast(from - offset, to - offset).map(|(share, _)| share))
+                .chain(shapes.cast(from - offset, to - offset, only_seen).map(|(share, _)| share))
                 .reduce(f32::min);
         });
         first
@@ -123,7 +132,7 @@ impl<'a> ArenaAt<'a> {
         // Off the axes, along which a ray would run through the seams of most levels.
         let ways = [[1.0, 0.03, 0.11], [-1.0, 0.03, -0.11], [-0.11, 0.03, 1.0], [0.11, 0.03, -1.0], [0.07, 1.0, 0.03]];
         let meets_back = |way: &[f32; 3]| {
-            self.shapes.cast(point, point + Vec3::from(*way) * 2.0 * MAX_EXTENT).is_some_and(|hit| hit.1)
+            self.shapes.cast(point, point + Vec3::from(*way) * 2.0 * MAX_EXTENT, false).is_some_and(|hit| hit.1)
         };
         !self.shapes.faces.is_empty() && ways.into_iter().filter(|way| !meets_back(way)).nth(1).is_none()
     }

@@ -42,8 +42,7 @@ impl Shapes {
         let (mut faces, mut brushes) = (Vec::new(), Vec::new());
         for run in facets.chunk_by(|a, b| a.surface.brush == b.surface.brush) {
             let first = faces.len();
-            faces
-                .extend(run.iter().filter(|facet| facet.surface.is_solid).filter_map(|facet| Face::new(facet.corners)));
+            faces.extend(run.iter().filter(|facet| facet.surface.is_solid).filter_map(Face::new));
             brushes.extend(run[0].surface.brush.map(|_| first..faces.len()).filter(|brush| !brush.is_empty()));
         }
         let bounds = |brush: &Range<usize>| {
@@ -92,10 +91,11 @@ impl Shapes {
     }
 
     /// The share of the way at which a line first meets a shape, and whether it meets a face from behind.
-    pub(super) fn cast(&self, from: Vec3, to: Vec3) -> Option<(f32, bool)> {
+    pub(super) fn cast(&self, from: Vec3, to: Vec3, only_seen: bool) -> Option<(f32, bool)> {
         let ray = Ray::new(from, to - from);
         let (leaf, share) = self.tree.cast_ray(&ray, 1.0, |leaf, nearest| match self.shape(leaf) {
             Shape::Solid(solid) => solid.cast_ray(&ray, nearest),
+            Shape::Face(face) if only_seen && !face.is_seen => None,
             Shape::Face(face) => face.cast_ray(&ray, nearest),
         })?;
         Some((share, matches!(self.shape(leaf), Shape::Face(face) if face.elevation(from) < 0.0)))

@@ -1,5 +1,6 @@
 //! Sends the server one [`InputPacket`] for each frame that has news, and the player's requests.
 
+use super::frame_log::FrameLog;
 use bevy::prelude::*;
 use lightyear::prelude::{Connected, MessageSender, MessageSystems, SyncSystems, SyncedLocalTimeline};
 use lightyear_sync::ping::plugin::PingSystems;
@@ -25,11 +26,13 @@ pub(super) fn plugin(app: &mut App) {
 fn send(
     time: Res<Time<Real>>,
     timeline: Option<SyncedLocalTimeline>,
-    (view, prediction): (Res<View>, Res<Prediction>),
+    (view, prediction, log): (Res<View>, Res<Prediction>, Res<FrameLog>),
+    mut corrections: Local<u8>,
     link: Single<(&mut MessageSender<InputPacket>, &mut RoundTrip), With<Connected>>,
     mut last: ResMut<LastSent>,
     mut news: ResMut<HasNews>,
 ) {
+    *corrections = corrections.wrapping_add(log.correction.is_some().into());
     let played = timeline.map(|timeline| timeline.tick().0).filter(|tick| *tick == prediction.tick());
     // Without inputs to send, the news is a snapshot to acknowledge.
     let newest = played.unwrap_or(view.newest());
@@ -37,7 +40,8 @@ fn send(
     if news.0 {
         let inputs = played.and_then(|_| prediction.claim(view.inputs_received().unwrap_or(view.newest())));
         let (mut sender, mut round_trip) = link.into_inner();
-        sender.send::<Unreliable>(InputPacket { ping: round_trip.ping(time.elapsed()), ack: view.ack(), inputs });
+        let ping = round_trip.ping(time.elapsed()).map(|ping| (ping, *corrections));
+        sender.send::<Unreliable>(InputPacket { ping, ack: view.ack(), inputs });
     }
 }
 

@@ -1,5 +1,9 @@
 //! Arenas made for measuring, and races of one hunter that show what a tuning's moves achieve.
 
+mod feat;
+mod sheet;
+
+pub use self::sheet::{Figure, sheet};
 use crate::arena::Arena;
 use crate::arena::layout::{Block, Coords, Layout, MAX_EXTENT};
 use crate::event::Events;
