@@ -55,6 +55,7 @@ impl<'a> Survey<'a> {
         let (Access { places, crossings, .. }, tuning) = (&self.access, &self.rules.tuning);
         let mut findings = vec![match self.access.cut_off(self.rules) {
             Some(cut_off) => format!("Of {} spawns, {cut_off}.", self.spawns.len()),
+            None if self.spawns.len() == 1 => "There is one spawn.".to_owned(),
             None => format!("Every hunter has a route between all {} spawns.", self.spawns.len()),
         }];
         let count = |kits: u64| places.iter().filter(|(_, reach)| reach & kits != 0).count() as f64;
