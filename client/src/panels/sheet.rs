@@ -2,7 +2,7 @@
 
 use std::thread::{self, JoinHandle};
 
-use bevy_egui::egui::{CollapsingHeader, Grid, Ui};
+use bevy_egui::egui::{Align2, Context, Grid, Window};
 use swoop_shared::trial::{Figure, sheet};
 use swoop_shared::tuning::PartId;
 
@@ -19,9 +19,9 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn draw(&mut self, ui: &mut Ui, draft: &Draft, scene: &Scene) {
+    pub fn draw(&mut self, context: &Context, draft: &Draft, scene: &Scene) {
         let Some(kit) = scene.own.as_ref().map(|own| own.hunter.kit) else { return };
-        CollapsingHeader::new("Your figures").default_open(true).show(ui, |ui| {
+        Window::new("Your figures").anchor(Align2::RIGHT_TOP, [-8.0, 8.0]).resizable(false).show(context, |ui| {
             self.follow(kit, draft);
             Grid::new("figures").striped(true).show(ui, |ui| {
                 let (plain, feats) = self.figures.split_at(self.figures.partition_point(|figure| !figure.is_feat()));

@@ -81,13 +81,13 @@ pub fn draw(
             });
             ui.add_enabled_ui(editable, |ui| ui.horizontal(|ui| tools(ui, draft, &scene, &mut live)));
             ui.add(egui::TextEdit::singleline(search).hint_text("Search the keys"));
-            sheet.draw(ui, draft, &scene);
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 curve::draw(ui, draft, &scene, measured, editable);
                 tables(ui, draft, &search.to_lowercase(), copy_name, editable);
             });
         },
     );
+    sheet.draw(context, draft, &scene);
     draft.exchange(&announced, live.admin.as_mut(), context.input(|input| input.pointer.any_down()));
     news.into_iter().for_each(|news| panels.tell(news));
     Ok(())
