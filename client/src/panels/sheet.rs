@@ -21,7 +21,8 @@ pub struct Sheet {
 impl Sheet {
     pub fn draw(&mut self, context: &Context, draft: &Draft, scene: &Scene) {
         let Some(kit) = scene.own.as_ref().map(|own| own.hunter.kit) else { return };
-        Window::new("Your figures").anchor(Align2::RIGHT_TOP, [-8.0, 8.0]).resizable(false).show(context, |ui| {
+        let corner = [context.content_rect().right() - 8.0, 8.0];
+        Window::new("Your figures").pivot(Align2::RIGHT_TOP).default_pos(corner).resizable(false).show(context, |ui| {
             self.follow(kit, draft);
             Grid::new("figures").striped(true).show(ui, |ui| {
                 let (plain, feats) = self.figures.split_at(self.figures.partition_point(|figure| !figure.is_feat()));

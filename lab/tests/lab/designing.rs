@@ -80,12 +80,11 @@ fn a_gap_or_a_ledge_a_little_under_its_figure_is_made_and_one_a_little_over_is_n
 #[test]
 fn the_sheet_has_the_figures_of_the_manual_and_follows_a_hunters_own_keys() {
     let tuning = tuned(
-        "hunter.ox = { health = 3000, primary = 'bolt', motor.run_speed = 4 }\n\
+        "hunter.ox = { health = 3000, primary = 'bolt', motor.run_speed = 4, glider.fuel = 0 }\n\
                         attack.bolt = { kind = 'hitscan', duration = 0.5, range = 20, amount = 100 }",
     );
-    let all = Measures::of(&tuning, None, &|path| path.starts_with("hunters.ox.time"), &ProgressBar::hidden())
-        .unwrap()
-        .by_path();
+    let all =
+        Measures::of(&tuning, None, &|path| path.starts_with("hunters.ox."), &ProgressBar::hidden()).unwrap().by_path();
     for (path, expected) in [
         ("shiv.jump_m", 1.6),
         ("shiv.run_m_s", 7.0),
@@ -98,6 +97,7 @@ fn the_sheet_has_the_figures_of_the_manual_and_follows_a_hunters_own_keys() {
         let found = all[&format!("hunters.{path}")].unwrap();
         assert!((found / expected - 1.0).abs() < 0.04, "{path} is {found}");
     }
+    assert_eq!(all["hunters.ox.gap_glide_m"], None);
     // Thirty hits that are half a second apart, and a bot's pauses.
     assert!((14.5..16.0).contains(&all["hunters.ox.time_to_kill_s.ox"].unwrap()));
     assert_eq!((all["hunters.ox.dash_m"], all["hunters.kai.best_glide_tick"]), (None, None));

@@ -135,6 +135,7 @@ pub fn sheet(tuning: &Tuning, kit: PartId, wanted: impl Fn(&str) -> bool) -> Vec
             let [size, window] = ["m", "window_ms"].map(|unit| format!("{kind}_{name}_{unit}"));
             let feat = (is_able && (wanted(&size) || wanted(&window)))
                 .then(|| Trial { tuning, runner, obstacle, presses, moves }.feat());
+            let feat = feat.filter(|feat| feat.metres > 0.0);
             figures.push(figure(&size, &format!("{words}: {label}"), feat.as_ref().map(|feat| feat.metres)));
             figures.push(figure(&window, "Its timing window", feat.map(|feat| feat.window * 1000.0)));
         }
