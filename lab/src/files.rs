@@ -7,9 +7,7 @@ use swoop_shared::file::FileError;
 
 /// The path itself, or the `.toml` files and levels under it.
 pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
-    files_under(path, &|file| {
-        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) || swoop_levels::is_level(file)
-    })
+    files_under(path, &|file| swoop_levels::has_ending(file, "toml") || swoop_levels::is_level(file))
 }
 
 /// The path itself, or the files under it that are `wanted`, in order of name.

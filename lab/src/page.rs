@@ -6,8 +6,9 @@ use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 use swoop_output::Output;
 use swoop_shared::file::FileError;
+use swoop_shared::tuning::Tuning;
 
-use crate::plot::Chart;
+use crate::plot::{self, Chart};
 
 /// A file for a page, which may replace another of Swoop's pages.
 pub fn create(path: &Path) -> Result<Output, FileError> {
@@ -54,4 +55,20 @@ pub fn table<R: IntoIterator<Item = String>>(
             @if column == 0 { th { (cell) } } @else { td { (cell) } }
         } } }
     } } }
+}
+
+/// A section that lists what went wrong, if anything did.
+pub fn problems(title: &str, lines: &[String]) -> Markup {
+    html! { @if !lines.is_empty() { h2 { (title) } ul { @for line in lines { li { (line) } } } } }
+}
+
+/// The section that plots a tuning's dashes.
+pub fn dashes(tuning: &Tuning) -> Result<Markup> {
+    Ok(html! {
+        h2 { "Dashes" }
+        div.figures.wide {
+            (figure(&plot::dash_curves(tuning), "Each dash's speed.")?)
+            (figure(&plot::glide_ticks(tuning), "Dash + glide over level ground, with the best tick marked.")?)
+        }
+    })
 }

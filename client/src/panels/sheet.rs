@@ -25,12 +25,12 @@ impl Sheet {
         Window::new("Your figures").pivot(Align2::RIGHT_TOP).default_pos(corner).resizable(false).show(context, |ui| {
             self.follow(kit, draft);
             Grid::new("figures").striped(true).show(ui, |ui| {
-                let (plain, feats) = self.figures.split_at(self.figures.partition_point(|figure| !figure.is_feat()));
+                let (plain, feats) = Figure::split(&self.figures);
                 for pair in plain.chunks(2) {
                     pair.iter().for_each(|figure| drop(ui.small(format!("{} {}", figure.label, figure.text()))));
                     ui.end_row();
                 }
-                for [size, window] in feats.as_chunks().0.iter().filter(|[size, _]| size.value.is_some()) {
+                for [size, window] in feats.iter().filter(|[size, _]| size.value.is_some()) {
                     ui.small(&size.label);
                     ui.small(format!("{}, timed within {}", size.text(), window.text()));
                     ui.end_row();

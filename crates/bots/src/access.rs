@@ -87,6 +87,13 @@ impl Routes {
         }
     }
 
+    /// Logs a warning if some hunter has no route from one spawn to another.
+    pub fn warn_if_cut_off(&self, rules: &Rules, arena: &str) {
+        if let Some(cut_off) = self.access(rules).cut_off(rules) {
+            swoop_shared::file::warn(format_args!("{arena}: {cut_off}; `swoop-lab survey` draws them"));
+        }
+    }
+
     /// For each place, those that a hunter gets to from it, and those from which it gets there.
     fn neighbours(&self, kit: PartId) -> (Vec<Vec<NodeId>>, Vec<Vec<NodeId>>) {
         let (mut onward, mut back) = (vec![Vec::new(); self.links.len()], vec![Vec::new(); self.links.len()]);
@@ -126,14 +133,5 @@ impl Display for CutOff {
             hunters.escape_debug()
         )?;
         if *pairs > 1 { write!(out, ", and {} more such pairs", pairs - 1) } else { Ok(()) }
-    }
-}
-
-impl Routes {
-    /// Logs a warning if some hunter has no route from one spawn to another.
-    pub fn warn_if_cut_off(&self, rules: &Rules, arena: &str) {
-        if let Some(cut_off) = self.access(rules).cut_off(rules) {
-            swoop_shared::file::warn(format_args!("{arena}: {cut_off}; `swoop-lab survey` draws them"));
-        }
     }
 }

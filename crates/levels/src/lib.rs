@@ -20,5 +20,5 @@ mod quake;
 mod spawns;
 
 pub use self::open::{
-    BUILT_IN_NAMES, Opened, from_table, is_level, load_rules, open, open_file, open_for_match, read_level,
+    BUILT_IN_NAMES, Opened, from_table, has_ending, is_level, load_rules, open, open_file, open_for_match, read_level,
 };

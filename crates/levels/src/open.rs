@@ -122,7 +122,8 @@ pub fn from_table(
     finish(whole, center, source, Opened { arena: Arena::default(), files: files.0, warnings }).map_err(locate)
 }
 
-fn has_ending(path: &Path, ending: &str) -> bool {
+/// In any letter case.
+pub fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 

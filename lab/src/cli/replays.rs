@@ -92,8 +92,7 @@ pub struct ReviewArgs {
 impl ReviewArgs {
     pub fn run(self) -> Result<()> {
         const STEPS: u64 = 100;
-        let is_replay =
-            |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(swoop_replay::EXTENSION));
+        let is_replay = |path: &Path| swoop_levels::has_ending(path, swoop_replay::EXTENSION);
         let files =
             self.paths.iter().map(|path| files_under(path, &is_replay)).collect::<Result<Vec<_>, _>>()?.concat();
         ensure!(!files.is_empty(), FileError("found no replay to review".to_owned()));

@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::comparison::Comparison;
-use crate::page::page;
+use crate::page::{page, problems};
 
 impl Comparison {
     pub fn html(&self) -> String {
@@ -13,10 +13,7 @@ impl Comparison {
                 p.lead { (self.verdict()) }
                 p { "A is " code { (self.a) } " and B is " code { (self.b) } ". Each figure is a mean over the seeds, with its 95% interval. "
                     "Both tunings play the same seeds, and the difference is taken seed by seed." }
-                @if !self.failures.is_empty() {
-                    h2 { "Failures" }
-                    ul { @for failure in &self.failures { li { (failure) } } }
-                }
+                (problems("Failures", &self.failures))
                 div.scroll { table {
                     tr { th { "Metric" } th { "B − A" } th { "A" } th { "B" } th { "Unit" } }
                     @for metric in &self.metrics {

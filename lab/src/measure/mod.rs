@@ -123,8 +123,8 @@ impl Measures {
     /// Each is a label, and that figure of each hunter. A gap or a ledge has its timing window beside it.
     fn rows(&self) -> Vec<Vec<String>> {
         let cells = |hunter: &HunterSheet| {
-            let (plain, feats) = hunter.moves.split_at(hunter.moves.partition_point(|figure| !figure.is_feat()));
-            let feats = feats.as_chunks().0.iter().map(|[size, window]| {
+            let (plain, feats) = Figure::split(&hunter.moves);
+            let feats = feats.iter().map(|[size, window]| {
                 (
                     size.label.clone(),
                     window.value.map_or(size.text(), |_| format!("{} · {}", size.text(), window.text())),

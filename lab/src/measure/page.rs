@@ -4,8 +4,7 @@ use anyhow::Result;
 use maud::html;
 
 use super::{HunterSheet, Measures};
-use crate::page::{figure, findings, page, table};
-use crate::plot;
+use crate::page::{dashes, findings, page, table};
 
 impl Measures {
     pub fn html(&self) -> Result<String> {
@@ -18,11 +17,7 @@ impl Measures {
                 p.note { "A gap lies between two floors of one height. Each gap and ledge is met at full speed with the best timing, and a mantle may end it. "
                     "Beside it is the time within which the hardest press must come, for one that is 5% smaller." }
                 p.note { "A time to kill runs from the first hit, by a bot that never misses, on a victim who stands still." }
-                h2 { "Dashes" }
-                div.figures.wide {
-                    (figure(&plot::dash_curves(&self.tuning), "Each dash's speed.")?)
-                    (figure(&plot::glide_ticks(&self.tuning), "Dash + glide over level ground, with the best tick marked.")?)
-                }
+                (dashes(&self.tuning)?)
             },
         ))
     }

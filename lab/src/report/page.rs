@@ -8,8 +8,8 @@ use super::figures::{
     percent,
 };
 use super::matrix::Cell;
-use crate::page::{figure, findings, page};
-use crate::plot::{self, Chart, Series};
+use crate::page::{dashes, findings, page, problems};
+use crate::plot::{Chart, Series};
 use crate::probe::{GAP_METRES, Onsets};
 
 impl Report {
@@ -33,11 +33,7 @@ impl Report {
                 (self.onsets(|link| [&link.scheduled_spike, &link.immediate_spike]))
                 h2 { "Where the time goes" }
                 (self.delays())
-                h2 { "Dashes" }
-                div.figures.wide {
-                    (figure(&plot::dash_curves(&self.tuning), "Each dash's speed.")?)
-                    (figure(&plot::glide_ticks(&self.tuning), "Dash + glide over level ground, with the best tick marked.")?)
-                }
+                (dashes(&self.tuning)?)
                 h2 { "Chase and ambush" }
                 (self.chases())
                 h2 { "Bot matches" }
@@ -55,10 +51,7 @@ impl Report {
                         } }
                     }
                 }
-                @if !self.violations.is_empty() {
-                    h2 { "Violations" }
-                    ul { @for violation in &self.violations { li { (violation) } } }
-                }
+                (problems("Violations", &self.violations))
             },
         ))
     }

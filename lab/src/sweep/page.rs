@@ -5,7 +5,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{Sweep, label};
-use crate::page::{figure, findings, page, table};
+use crate::page::{figure, findings, page, problems, table};
 use crate::plot::{Chart, Series};
 use crate::stats::Estimate;
 
@@ -29,10 +29,7 @@ impl Sweep {
                 }
                 h2 { "Every cell" }
                 (table([""].into_iter().chain(self.metrics.iter().map(|(name, _)| name.as_str())), rows))
-                @if !self.violations.is_empty() {
-                    h2 { "Violations" }
-                    ul { @for violation in &self.violations { li { (violation) } } }
-                }
+                (problems("Violations", &self.violations))
             },
         ))
     }

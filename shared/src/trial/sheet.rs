@@ -27,9 +27,11 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// Whether it is a gap, a ledge or the window of one. Those come last, each with its window after it.
-    pub fn is_feat(&self) -> bool {
-        self.key.starts_with("gap_") || self.key.starts_with("ledge_")
+    /// A [`sheet`]'s plain figures, and then each of its gaps and ledges with that one's window.
+    pub fn split(sheet: &[Self]) -> (&[Self], &[[Self; 2]]) {
+        let is_plain = |figure: &Self| !figure.key.starts_with("gap_") && !figure.key.starts_with("ledge_");
+        let (plain, feats) = sheet.split_at(sheet.partition_point(is_plain));
+        (plain, feats.as_chunks().0)
     }
 
     /// The value with its unit.
@@ -97,8 +99,7 @@ pub fn sheet(tuning: &Tuning, kit: PartId, wanted: impl Fn(&str) -> bool) -> Vec
         figure(
             "run_m_s",
             "Run",
-            up_to_speed
-                .map(|_| run[up_to_speed.unwrap_or(0) + 1..].iter().map(Hunter::ground_speed).fold(f32::MAX, f32::min)),
+            up_to_speed.map(|tick| run[tick + 1..].iter().map(Hunter::ground_speed).fold(f32::MAX, f32::min)),
         ),
         figure("run_up_s", "From rest to a run", up_to_speed.map(|tick| seconds(tick + 1))),
         figure("sprint_m_s", "After a long run", Some(runner.ground_speed())),
